@@ -1,0 +1,1 @@
+"""What teaching needs: figures, explorers, quizzes, checks, grading and the site build."""

@@ -1,0 +1,29 @@
+"""The `boosting` command. Each subpackage declares its own subcommands in a `commands` module."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from boosting_course.assignments import commands as assignment_commands
+from boosting_course.authoring import commands as authoring_commands
+from boosting_course.errors import CourseError
+from boosting_course.grading import commands as grading_commands
+from boosting_course.site import commands as site_commands
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="boosting", description="Read, solve and grade the boosting course.")
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for commands in (site_commands, assignment_commands, grading_commands, authoring_commands):
+        commands.register(subcommands)
+    options = parser.parse_args(arguments)
+    try:
+        return options.run(options) or 0
+    except (CourseError, OSError) as error:
+        print(f"boosting: {error}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"boosting: {error}. This command needs the package's `all` extra.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

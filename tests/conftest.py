@@ -1,0 +1,42 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from boosting_course.language import use_language
+
+settings.register_profile("course", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("course")
+
+
+def program(name, package):
+    path = shutil.which(name)
+    if path is None:
+        pytest.skip(f"needs the system package {package}")
+    return path
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return program("chromium", "chromium")
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    return program("bwrap", "bubblewrap")
+
+
+@pytest.fixture(autouse=True)
+def english():
+    use_language("en")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so a skip there hides a test that should have run."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report
