@@ -1,0 +1,94 @@
+"""The values that a parameter may take, checked when ``fit`` starts."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A test of a parameter's value, with its wording. ``a | b`` accepts what either does."""
+
+    wording: str
+    accepts: Callable[[Any], bool]
+
+    def __or__(self, other: "Rule") -> "Rule":
+        return Rule(
+            f"{self.wording} or {other.wording}", lambda value: self.accepts(value) or other.accepts(value)
+        )
+
+
+def integer(least: int) -> Rule:
+    """Whole numbers from ``least`` up."""
+    return Rule(
+        f"an integer of at least {least}",
+        lambda value: isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least,
+    )
+
+
+def number(low: float = -math.inf, high: float = math.inf, ends: str = "[)") -> Rule:
+    """Numbers in an interval, whose ``ends`` are written as in mathematics."""
+
+    def accepts(value: Any) -> bool:
+        if not isinstance(value, Real) or isinstance(value, bool):
+            return False
+        on_closed_end = (value == low and ends[0] == "[") or (value == high and ends[1] == "]")
+        return math.isfinite(value) and (low < float(value) < high or on_closed_end)
+
+    return Rule(f"a number in {ends[0]}{low:g}, {high:g}{ends[1]}", accepts)
+
+
+def one_of(*options: str) -> Rule:
+    """The given words."""
+    return Rule(" or ".join(map(repr, options)), lambda value: isinstance(value, str) and value in options)
+
+
+NONE = Rule("None", lambda value: value is None)
+BOOLEAN = Rule("True or False", lambda value: isinstance(value, bool | np.bool_))
+POSITIVE = number(0, ends="()")
+FRACTION = number(0, 1, "(]")
+GENERATOR = Rule(
+    "a NumPy generator", lambda value: isinstance(value, np.random.Generator | np.random.RandomState)
+)
+
+SHARED_RULES = {
+    "n_estimators": integer(1),
+    "learning_rate": POSITIVE,
+    "max_depth": integer(1) | NONE,
+    "max_leaf_nodes": integer(2) | NONE,
+    "min_samples_split": integer(2) | number(0, 1, "()"),
+    "min_samples_leaf": integer(1) | number(0, 1, "()"),
+    "max_features": integer(1) | FRACTION | one_of("sqrt", "log2") | NONE,
+    "subsample": FRACTION,
+    "random_state": integer(0) | GENERATOR | NONE,
+    "verbose": integer(0) | BOOLEAN,
+}
+
+
+def count_rows(size: float, n_rows: int) -> int:
+    """Resolve a number of rows given as a count (an integer) or as a share (a float)."""
+    return int(size) if isinstance(size, Integral) else math.ceil(size * n_rows)
+
+
+def count_columns(max_features: float | str | None, n_columns: int) -> int:
+    """Resolve ``max_features`` as scikit-learn does."""
+    if max_features is None:
+        return n_columns
+    if isinstance(max_features, str):
+        return max(1, int(math.sqrt(n_columns) if max_features == "sqrt" else math.log2(n_columns)))
+    if not isinstance(max_features, Integral):
+        return max(1, int(max_features * n_columns))
+    if max_features > n_columns:
+        raise ValueError(f"max_features is {max_features}, but X has only {n_columns} columns.")
+    return int(max_features)
+
+
+def make_generator(random_state: Any) -> np.random.Generator:
+    """Return the source of all of a fit's randomness."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31 - 1)
+    return np.random.default_rng(random_state)
