@@ -116,6 +116,7 @@ class SecondOrder(Criterion):
 
     reg_lambda: float = 1.0
     reg_alpha: float = 0.0
+    min_child_weight: float = 0.0
 
     def gain(self, left: np.ndarray, right: np.ndarray, parent: np.ndarray) -> np.ndarray:
         """The children's similarity, less their parent's."""
@@ -125,7 +126,8 @@ class SecondOrder(Criterion):
         return similarity(self._gradient(sums), sums[1], self.reg_lambda)
 
     def value(self, sums: np.ndarray) -> np.ndarray:
-        return leaf_weight(self._gradient(sums), sums[1], self.reg_lambda)
+        too_light = sums[1] < self.min_child_weight * (1 - 1e-9)  # only a root can be
+        return np.where(too_light, 0.0, leaf_weight(self._gradient(sums), sums[1], self.reg_lambda))
 
     def _gradient(self, sums: np.ndarray) -> np.ndarray:
         return soft_threshold(sums[0], self.reg_alpha) if self.reg_alpha else sums[0]

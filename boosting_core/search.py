@@ -74,9 +74,18 @@ def round_for_exact_sums(statistics: np.ndarray) -> np.ndarray:
     Adding such numbers never rounds. A sum is then the same in any order, a sum got by
     subtraction is as good as one got by adding, and an empty set of rows has exactly zero.
     """
-    _, exponent = np.frexp(np.abs(statistics).sum(axis=1, keepdims=True))
-    step = np.ldexp(1.0, np.maximum(exponent - 52, -1022))
+    step = grid_steps(np.abs(statistics).sum(axis=1, keepdims=True))
     return np.ceil(statistics / step) * step
+
+
+def grid_steps(totals: np.ndarray) -> np.ndarray:
+    """The power of two that each of `totals` holds fewer than 2⁵² times."""
+    if not totals.max() < 1e150:  # gains square these sums
+        raise ValueError(
+            "The residuals are not finite, or too large to square. Rescale y, lower learning_rate, "
+            "or check the gradient of your own loss."
+        )
+    return np.ldexp(1.0, np.maximum(np.frexp(totals)[1] - 52, -1022))
 
 
 def tie_floor(best: Gain) -> Gain:

@@ -1,0 +1,245 @@
+"""Friedman's gradient boosting: trees fitted to pseudo-residuals, with a line search in each leaf."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from boosting_core import losses
+from boosting_core.booster import (
+    BoostedClassifier,
+    BoostedRegressor,
+    Booster,
+    Patience,
+    draw,
+    drop_weightless,
+    outputs,
+    report,
+)
+from boosting_core.criteria import SquaredError
+from boosting_core.exact import ExactSearch
+from boosting_core.grower import Grower
+from boosting_core.losses import Loss, Task
+from boosting_core.parameters import (
+    NONE,
+    POSITIVE,
+    Rule,
+    count_columns,
+    count_rows,
+    integer,
+    make_generator,
+    number,
+    one_of,
+)
+from boosting_core.search import Limits
+from boosting_core.tree import Tree
+
+OWN_LOSS = Rule("an instance of a subclass of Loss", lambda value: isinstance(value, Loss))
+
+
+def fit_tree(grower: Grower, task: Task, weight: np.ndarray, rows: np.ndarray | None) -> Tree:
+    """One step downhill: the residuals shape the tree, and the loss sets its leaves."""
+    loss, y, margin = task
+    residuals = -loss.gradient(y, margin)
+    statistics = np.array([weight * residuals, weight])
+    nodes = grower.grow(statistics, rows, targets=residuals).walk()
+    tree = grower.flatten(nodes)
+    for index, node in enumerate(nodes):
+        if not node.children:
+            leaf = node.rows
+            tree.value[index] = loss.leaf_value(y[leaf], margin[leaf], weight[leaf])
+    return tree
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GradientBoosting(Booster):
+    """The part of gradient boosting that is the same for numbers and for classes."""
+
+    n_estimators: int = 100
+    learning_rate: float = 0.1
+    max_depth: int | None = 3
+    max_leaf_nodes: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: float = 1
+    subsample: float = 1.0
+    max_features: float | str | None = None
+    init: str | None = None
+    n_iter_no_change: int | None = None
+    validation_fraction: float = 0.1
+    tol: float = 1e-4
+    random_state: Any = None
+    verbose: int = 0
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "init": one_of("zero") | NONE,
+        "n_iter_no_change": integer(1) | NONE,
+        "validation_fraction": number(0, 1, "()"),
+        "tol": number(0),
+    }
+
+    def _boost(
+        self, X: np.ndarray, y: np.ndarray, weight: np.ndarray, grower: Grower
+    ) -> Iterator[np.ndarray]:
+        """Add trees round by round, yielding the training margins after each."""
+        margin = self._start_margin(len(y))
+        for _ in range(self.n_estimators):
+            rows = draw(grower.rng, self.subsample, len(y))
+            tasks = self.loss_.tasks(y, margin, weight)  # one, or one for each class
+            for task, column in zip(tasks, outputs(margin), strict=True):
+                tree = fit_tree(grower, task, weight, rows)
+                column += self.learning_rate * tree.predict(X)
+                self.trees_.append(tree)
+            yield margin
+
+    def _fit(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> None:
+        X, y, weight = drop_weightless(matrix, target.astype(float), weight)
+        rng = make_generator(self.random_state)
+        stops_early = self.n_iter_no_change is not None
+        if stops_early:
+            held = self._hold_out(y, rng)
+            X_held, y_held, weight_held = X[held], y[held], weight[held]
+            X, y, weight = X[~held], y[~held], weight[~held]
+
+        self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
+        self.initial_margin_ = self.loss_.initial(y, weight)
+        if self.init == "zero":
+            self.initial_margin_ = np.zeros(np.shape(self.initial_margin_))[()]
+        grower = Grower(
+            ExactSearch(X, self.schema_.n_categories), SquaredError(), self._limits(*X.shape), rng
+        )
+
+        train_scores, validation_scores = [], []
+        margin_held = self._start_margin(len(y_held) if stops_early else 0)
+        patience = Patience(self.n_iter_no_change, self.tol)
+        for index, margin in enumerate(self._boost(X, y, weight, grower)):
+            train_scores.append(self._score(y, margin, weight))
+            scores = {"training loss": train_scores[-1]}
+            if stops_early:
+                self._add_round(margin_held, X_held, index)
+                validation_scores.append(self._score(y_held, margin_held, weight_held))
+                scores["validation loss"] = validation_scores[-1]
+            report(index, self.n_estimators, scores, every=10 if self.verbose == 1 else min(self.verbose, 1))
+            if stops_early and patience.is_spent(index, validation_scores[-1]):
+                break
+        self.train_score_, self.validation_score_ = np.array(train_scores), np.array(validation_scores)
+
+    def _score(self, y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> float:
+        """The mean loss, on scikit-learn's scale: mean squared error, and deviance for two classes."""
+        doubled = type(self.loss_) in (losses.SquaredLoss, losses.LogLoss)
+        return (2 if doubled else 1) * self.loss_.mean(y, margin, weight)
+
+    def _limits(self, n_rows: int, n_columns: int) -> Limits:
+        return Limits(
+            max_depth=self.max_depth,
+            max_leaves=self.max_leaf_nodes,
+            min_samples_split=max(2, count_rows(self.min_samples_split, n_rows)),
+            min_samples_leaf=count_rows(self.min_samples_leaf, n_rows),
+            max_features=count_columns(self.max_features, n_columns),
+        )
+
+    def _hold_out(self, y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Mark the validation rows: the same share of each class, and never all of one."""
+        groups = y if isinstance(self, BoostedClassifier) else np.zeros(len(y))
+        held = np.zeros(len(y), dtype=bool)
+        for group in np.unique(groups):
+            rows = rng.permutation(np.flatnonzero(groups == group))
+            held[rows[: min(count_rows(self.validation_fraction, len(rows)), len(rows) - 1)]] = True
+        if not held.any():
+            raise ValueError("There are too few rows to hold any out for early stopping.")
+        return held
+
+    def _make_loss(self) -> Loss:
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
+    """Gradient boosting for a numeric target.
+
+    Parameters
+    ----------
+    loss : "squared_error", "absolute_error", "huber" or Loss
+        What to minimize. Each leaf takes the value that minimizes it exactly.
+    alpha : float
+        For Huber's loss: each round, δ is this quantile of the residuals' sizes.
+    delta : float, optional
+        For Huber's loss: a fixed δ, in place of ``alpha``.
+    n_estimators : int
+        M, the number of rounds.
+    learning_rate : float
+        ν, the share of each tree that is added to the model.
+    max_depth : int or None
+        The most questions on a path. It also applies when ``max_leaf_nodes`` is set.
+    max_leaf_nodes : int, optional
+        J. If set, trees grow best first up to this many leaves.
+    min_samples_split, min_samples_leaf : int or float
+        The fewest rows in a node that splits, and in a leaf: a count, or a share of the table.
+    subsample : float
+        The share of the rows that each round draws, without replacement.
+    max_features : int, float, "sqrt" or "log2", optional
+        How many columns each node draws.
+    init : "zero", optional
+        Start from 0, not from the best constant.
+    n_iter_no_change : int, optional
+        If set, hold out ``validation_fraction`` of the rows, and stop after this many rounds
+        in a row that fail to lower their best loss by ``tol``. Those rounds stay in the model.
+    validation_fraction, tol : float
+        See ``n_iter_no_change``.
+    random_state : int, optional
+        Makes the draws repeatable.
+    verbose : int
+        1 prints the loss every ten rounds, and 2 every round.
+
+    Attributes
+    ----------
+    initial_margin_ : float
+        F₀.
+    train_score_, validation_score_ : array
+        The mean loss after each round, on the training and on the held-out rows. As in
+        scikit-learn, squared error is reported without its ½, and two-class log loss doubled.
+    """
+
+    loss: str | Loss = "squared_error"
+    alpha: float = 0.9
+    delta: float | None = None
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "loss": one_of("squared_error", "absolute_error", "huber") | OWN_LOSS,
+        "alpha": number(0, 1, "()"),
+        "delta": POSITIVE | NONE,
+    }
+
+    def _make_loss(self) -> Loss:
+        if isinstance(self.loss, Loss):
+            return self.loss
+        if self.loss == "huber":
+            return losses.HuberLoss(self.delta) if self.delta else losses.AdaptiveHuberLoss(alpha=self.alpha)
+        return losses.SquaredLoss() if self.loss == "squared_error" else losses.AbsoluteLoss()
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GradientBoostingClassifier(GradientBoosting, BoostedClassifier):
+    """Gradient boosting for classes. Each leaf takes one Newton step.
+
+    The other parameters and the attributes are those of :class:`GradientBoostingRegressor`.
+
+    Parameters
+    ----------
+    loss : "log_loss", "exponential" or Loss
+        What to minimize. Only log loss handles three or more classes, with one tree for each
+        class in each round. A loss of your own sees the two classes as 0 and 1.
+    """
+
+    loss: str | Loss = "log_loss"
+
+    _rules: ClassVar[dict[str, Rule]] = {"loss": one_of("log_loss", "exponential") | OWN_LOSS}
+
+    def _make_loss(self) -> Loss:
+        if self.loss == "log_loss":
+            return losses.LogLoss() if self.n_classes_ == 2 else losses.MultinomialLoss(self.n_classes_)
+        if self.n_classes_ > 2:
+            raise ValueError(
+                f"loss={self.loss!r} is for two classes, but y has {self.n_classes_}. Use 'log_loss'."
+            )
+        return self.loss if isinstance(self.loss, Loss) else losses.ExponentialLoss()

@@ -1,0 +1,336 @@
+"""XGBoost: trees grown on gradients and Hessians, with a price on leaves and on their values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from boosting_core import losses
+from boosting_core.booster import (
+    BoostedClassifier,
+    BoostedRegressor,
+    Booster,
+    Patience,
+    draw,
+    drop_weightless,
+    outputs,
+    report,
+)
+from boosting_core.criteria import SecondOrder
+from boosting_core.exact import ExactSearch
+from boosting_core.grower import Grower, prune
+from boosting_core.losses import Loss
+from boosting_core.objectives import CLASS_METRICS, REGRESSION_METRICS, Objective, derivatives
+from boosting_core.parameters import FRACTION, NONE, POSITIVE, Rule, integer, make_generator, number, one_of
+from boosting_core.search import Limits, Search
+from boosting_core.targets import encode_labels, read_numbers
+
+OWN_OBJECTIVE = Rule(
+    "a function or a Loss",
+    lambda value: isinstance(value, Loss) or (callable(value) and not isinstance(value, type)),
+)
+MIN_GAIN = 1e-6  # the library takes anything less for rounding noise
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class XGBoost(Booster):
+    """The part of XGBoost that is the same for numbers and for classes."""
+
+    n_estimators: int = 100
+    learning_rate: float = 0.3
+    max_depth: int | None = 6
+    max_leaves: int | None = 0
+    grow_policy: str = "depthwise"
+    reg_lambda: float = 1.0
+    reg_alpha: float = 0.0
+    gamma: float = 0.0
+    min_child_weight: float = 1.0
+    subsample: float = 1.0
+    colsample_bytree: float = 1.0
+    base_score: float | None = None
+    objective: str | Loss | Objective | None = None
+    eval_metric: str | None = None
+    early_stopping_rounds: int | None = None
+    importance_type: str = "gain"
+    tree_method: str = "exact"
+    max_bin: int = 256
+    backend: str = "numpy"
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: int = 0
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "max_depth": integer(0) | NONE,
+        "max_leaves": integer(0) | NONE,
+        "grow_policy": one_of("depthwise", "lossguide"),
+        "reg_lambda": number(0),
+        "reg_alpha": number(0),
+        "gamma": number(0),
+        "min_child_weight": number(0),
+        "colsample_bytree": FRACTION,
+        "early_stopping_rounds": integer(1) | NONE,
+        "importance_type": one_of("gain", "total_gain", "weight"),
+        "tree_method": one_of("exact", "hist"),
+        "max_bin": Rule(
+            "an integer from 2 to 65535", lambda value: integer(2).accepts(value) and value < 2**16
+        ),
+        "backend": one_of("numpy", "numba"),
+        "n_jobs": integer(-1) | NONE,
+    }
+
+    def _boost(
+        self, X: np.ndarray, y: np.ndarray, weight: np.ndarray, grower: Grower
+    ) -> Iterator[np.ndarray]:
+        """Add trees round by round, yielding the training margins after each."""
+        margin = self._start_margin(len(y))
+        for _ in range(self.n_estimators):
+            rows = draw(grower.rng, self.subsample, len(y))
+            tasks = self._derivatives(y, margin, weight)  # one, or one for each class
+            for gradients_and_hessians, column in zip(tasks, outputs(margin), strict=True):
+                features = draw(grower.rng, self.colsample_bytree, X.shape[1])
+                root = grower.grow(gradients_and_hessians, rows, features)
+                prune(root, self.gamma)
+                tree = grower.flatten(root.walk())
+                column += self.learning_rate * tree.predict(X)
+                self.trees_.append(tree)
+            yield margin
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, eval_set: Any = None, verbose: int | None = None
+    ) -> Self:
+        """Learn from a table and return the model.
+
+        Parameters
+        ----------
+        X : array, list of rows, dict of columns, or pandas or Polars frame
+            Text, boolean and categorical columns are categories; NaN and None are gaps.
+        y : sequence
+            One number (regressor) or class label (classifier) for each row.
+        sample_weight : sequence of float, optional
+            How much each row counts. By default, 1.
+        eval_set : list of (X, y), optional
+            Tables to score after each round. Early stopping watches the last.
+        verbose : int, optional
+            Overrides the parameter of the same name for this fit.
+        """
+        if self.early_stopping_rounds and not eval_set:
+            raise ValueError(
+                "early_stopping_rounds needs rows to watch: fit(X, y, eval_set=[(X_val, y_val)])."
+            )
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in eval_set or []):
+            raise ValueError("eval_set must be a list of pairs, such as [(X_val, y_val)].")
+        matrix, target, weight = self._start_fit(X, y, sample_weight)
+        watched = [self._read_eval_pair(*pair) for pair in eval_set or []]
+        matrix, target, weight = drop_weightless(matrix, target.astype(float), self._reweigh(target, weight))
+
+        self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
+        self.initial_margin_ = self._initial_margin(target, weight)
+        criterion = SecondOrder(self.reg_lambda, self.reg_alpha, self.min_child_weight)
+        grower = Grower(
+            self._make_search(matrix, weight),
+            criterion,
+            self._limits(target),
+            make_generator(self.random_state),
+        )
+        self._watch(
+            self._boost(matrix, target, weight, grower), watched, self.verbose if verbose is None else verbose
+        )
+        return self
+
+    def evals_result(self) -> dict[str, dict[str, list[float]]]:
+        """Return each round's score on each ``eval_set``: ``["validation_0"]["rmse"]``, and so on."""
+        self._check_fitted()
+        return self.evals_result_
+
+    @property
+    def best_iteration(self) -> int:
+        """The round, counted from 0, at which early stopping found the best score."""
+        return self._patience_.best_round
+
+    @property
+    def best_score(self) -> float:
+        """The score at ``best_iteration``."""
+        return self._patience_.best_score
+
+    def _watch(
+        self, rounds: Iterator[np.ndarray], watched: list[tuple[np.ndarray, np.ndarray]], verbose: int
+    ) -> None:
+        """Run the rounds, scoring the watched tables, and stop early if asked to."""
+        metric = self.eval_metric or self._default_metric()
+        margins = [self._start_margin(len(y)) for _, y in watched]
+        history: dict[str, list[float]] = {f"validation_{number}": [] for number in range(len(watched))}
+        patience = Patience(self.early_stopping_rounds)
+        for index, _ in enumerate(rounds):
+            for (matrix, y), margin, scores in zip(watched, margins, history.values(), strict=True):
+                self._add_round(margin, matrix, index)
+                scores.append(self._evaluate(metric, y, margin))
+            latest = {f"{name}-{metric}": scores[-1] for name, scores in history.items()}
+            report(index, self.n_estimators, latest, every=int(verbose))
+            if watched and patience.is_spent(index, scores[-1]):
+                break
+        self.evals_result_ = {name: {metric: scores} for name, scores in history.items()}
+        if self.early_stopping_rounds:
+            self._patience_ = patience
+            del self.trees_[(patience.best_round + 1) * self.n_trees_per_iteration_ :]
+
+    def _derivatives(self, y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return derivatives(self.objective if callable(self.objective) else self.loss_, y, margin, weight)
+
+    def _make_search(self, matrix: np.ndarray, weight: np.ndarray) -> Search:
+        return ExactSearch(matrix, self.schema_.n_categories)
+
+    def _limits(self, y: np.ndarray) -> Limits:
+        # Gains scale with y², so a target in tiny units must not be mistaken for noise.
+        scale = min(1.0, float(y.var())) if isinstance(self, BoostedRegressor) else 1.0
+        return Limits(
+            max_depth=self.max_depth or None,
+            max_leaves=self.max_leaves or None,
+            best_first=self.grow_policy == "lossguide",
+            min_weight_leaf=self.min_child_weight,
+            min_gain=MIN_GAIN * (scale or 1.0),
+        )
+
+    def _initial_margin(self, y: np.ndarray, weight: np.ndarray) -> float | np.ndarray:
+        if self.base_score is None and not callable(self.objective):
+            return self.loss_.initial(y, weight)
+        return self._score_to_margin(0.5 if self.base_score is None else self.base_score)
+
+    def _importance(self) -> np.ndarray:
+        features = np.concatenate([tree.feature[~tree.is_leaf] for tree in self.trees_])
+        n_splits, total_gain = np.bincount(features, minlength=self.n_features_in_), super()._importance()
+        kinds = {"weight": n_splits, "total_gain": total_gain, "gain": total_gain / np.maximum(n_splits, 1)}
+        return kinds[self.importance_type]
+
+    def _reweigh(self, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return weight
+
+    def _read_eval_pair(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        matrix = self._encode(X)
+        if isinstance(self, BoostedClassifier):
+            return matrix, encode_labels(y, len(matrix), self.classes_)
+        return matrix, read_numbers(y, len(matrix))
+
+    def _evaluate(self, metric: str, y: np.ndarray, margin: np.ndarray) -> float:
+        if metric in CLASS_METRICS:
+            return float(CLASS_METRICS[metric](y, self.loss_.probabilities(margin)))
+        return float(REGRESSION_METRICS[metric](y, margin))
+
+    def _default_metric(self) -> str:
+        if isinstance(self, BoostedClassifier):
+            return "logloss" if self.n_classes_ == 2 else "mlogloss"
+        return "rmse"
+
+    def _make_loss(self) -> Loss:
+        raise NotImplementedError
+
+    def _score_to_margin(self, score: float) -> float | np.ndarray:
+        return float(score)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class XGBoostRegressor(XGBoost, BoostedRegressor):
+    """XGBoost for a numeric target. Names and defaults follow the library's ``XGBRegressor``.
+
+    Parameters
+    ----------
+    n_estimators : int
+        M, the number of rounds.
+    learning_rate : float
+        ν, the share of each tree that is added to the model.
+    max_depth, max_leaves : int or None
+        The most questions on a path, and the most leaves. 0 or None sets no limit.
+    grow_policy : "depthwise" or "lossguide"
+        Whether ``max_leaves`` is spent level by level, or on the largest gains first.
+    reg_lambda, reg_alpha : float
+        λ and α, the L2 and L1 penalties on leaf values.
+    gamma : float
+        γ. Once a tree is grown, splits that gain less are pruned from the bottom up.
+        As in the library, the gain has no factor ½.
+    min_child_weight : float
+        The least sum of Hessians in a leaf. For squared error, that is a number of rows.
+    subsample, colsample_bytree : float
+        The share of the rows that each round draws, and of the columns that each tree draws.
+    base_score : float, optional
+        The starting prediction. By default the best constant, or 0.5 if ``objective`` is a function.
+    objective : "reg:squarederror", function or Loss
+        A function takes ``(y, margin)`` and returns ``(gradient, hessian)``.
+    eval_metric : "rmse" or "mae"
+        The score of each ``eval_set``; by default the first.
+    early_stopping_rounds : int, optional
+        Stop after this many rounds without a better score on the last ``eval_set``, and keep
+        the trees up to ``best_iteration``.
+    importance_type : "gain", "total_gain" or "weight"
+        What ``feature_importances_`` shares out: the mean gain of a column's splits, their
+        total gain (Friedman's importance), or their number.
+    tree_method : "exact" or "hist"
+        Try every threshold, or only those between ``max_bin`` quantile bins.
+    max_bin : int
+        The most bins for a column, counting the one for its gaps if it has any.
+    backend : "numpy" or "numba"
+        "numba" compiles the histogram method and prediction, and grows the same trees.
+    n_jobs : int, optional
+        Threads for the Numba backend; by default, all.
+    random_state : int, optional
+        Makes the draws repeatable.
+    verbose : int
+        Print progress once in this many rounds.
+
+    Attributes
+    ----------
+    initial_margin_ : float
+        F₀.
+    """
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "objective": one_of("reg:squarederror") | OWN_OBJECTIVE | NONE,
+        "eval_metric": one_of(*REGRESSION_METRICS) | NONE,
+        "base_score": number() | NONE,
+    }
+
+    def _make_loss(self) -> Loss:
+        return self.objective if isinstance(self.objective, Loss) else losses.SquaredLoss()
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class XGBoostClassifier(XGBoost, BoostedClassifier):
+    """XGBoost for classes. With three or more, each round grows one tree for each class.
+
+    The other parameters and the attributes are those of :class:`XGBoostRegressor`.
+
+    Parameters
+    ----------
+    objective : "binary:logistic", "multi:softprob", function or Loss
+        Either name means log loss, for however many classes there are. A function takes
+        ``(y, margin)``, with the classes numbered from 0, and returns ``(gradient, hessian)``.
+    base_score : float, optional
+        The starting probability of the second of two classes. Three or more start level.
+    eval_metric : "logloss", "mlogloss", "error" or "merror"
+        The score of each ``eval_set``; by default log loss.
+    scale_pos_weight : float
+        Multiplies the weight of the second of two classes.
+    """
+
+    scale_pos_weight: float = 1.0
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "objective": one_of("binary:logistic", "multi:softprob") | OWN_OBJECTIVE | NONE,
+        "eval_metric": one_of(*CLASS_METRICS) | NONE,
+        "base_score": number(0, 1, "()") | NONE,
+        "scale_pos_weight": POSITIVE,
+    }
+
+    def _make_loss(self) -> Loss:
+        if self.n_classes_ == 2:
+            return self.objective if isinstance(self.objective, Loss) else losses.LogLoss()
+        if isinstance(self.objective, Loss) or self.scale_pos_weight != 1:
+            raise ValueError(
+                f"scale_pos_weight and a Loss as objective are for two classes, but y has {self.n_classes_}."
+            )
+        return losses.MultinomialLoss(self.n_classes_)
+
+    def _reweigh(self, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return weight if self.scale_pos_weight == 1 else np.where(y == 1, self.scale_pos_weight, 1) * weight
+
+    def _score_to_margin(self, score: float) -> float | np.ndarray:
+        return float(losses.logit(score)) if self.n_classes_ == 2 else np.full(self.n_classes_, float(score))
