@@ -1,0 +1,52 @@
+"""The `check` of an exercise notebook."""
+
+from typing import Any
+
+from boosting_course.assignments.halves import unpack
+from boosting_course.assignments.judging import DECIMAL_COMMA, describe, judge
+from boosting_course.assignments.model import Verdict, Written
+from boosting_course.assignments.observing import has_decimal_comma, observe
+from boosting_course.errors import CourseError
+from boosting_course.language import tr
+
+
+class Checker:
+    """Tries the answers in `namespace` on the visible examples. Grading finds the assignment by `name`."""
+
+    def __init__(self, name: str, namespace: dict[str, Any], half: str) -> None:
+        self.name = name
+        self.namespace = namespace
+        self.assignment = unpack(half)
+        if "get_ipython" in namespace:
+            namespace["get_ipython"]().events.register("post_run_cell", _explain_decimal_comma)
+
+    def __call__(self, *names: str) -> None:
+        """Print the feedback on these questions, or on all of them."""
+        titles = {question.name: tr(question.title) for question in self.assignment.questions}
+        written = {question.name: question for question in self.assignment.written}
+        for name in names or titles:
+            if name in written:
+                print(written_notice(written[name]))
+            else:
+                verdict = self.verdict(name)
+                print(describe(titles[name], verdict))
+
+    def verdict(self, name: str) -> Verdict:
+        for question in self.assignment.questions:
+            if question.name == name:
+                return judge(question, observe(question.probe, self.namespace))
+        raise CourseError(tr("This notebook has no question called `{name}`.", name=name))
+
+    def passed(self, *names: str) -> bool:
+        """For a cell that puts the answers to work, and so must wait for them."""
+        return all(self.verdict(name).status == "right" for name in names)
+
+
+def written_notice(question: Written) -> str:
+    return f"● {tr(question.title)}\n  " + tr("Your instructor marks the written answer above.")
+
+
+def _explain_decimal_comma(outcome: Any) -> None:
+    error = getattr(outcome, "error_before_exec", None)
+    if isinstance(error, SyntaxError) and has_decimal_comma(error):
+        print(tr(DECIMAL_COMMA))

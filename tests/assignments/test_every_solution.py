@@ -1,0 +1,173 @@
+"""What must hold of every bundled assignment. A new solution notebook is tested as soon as it exists."""
+
+import ast
+import json
+import re
+import sys
+from functools import cache
+
+import nbformat
+import pytest
+
+from boosting_course.assignments import canonical, inputs
+from boosting_course.assignments.judging import judge
+from boosting_course.assignments.observing import observe
+from boosting_course.assignments.releasing import twin_text
+from boosting_course.assignments.solutions import bundled, python, read_notebook, run_cell, run_solution, tags
+from boosting_course.assignments.submissions import assignment_name, source, written_answers
+from boosting_course.paths import CONTENT
+
+solved = cache(lambda name: run_solution(bundled()[name]))
+pytestmark = pytest.mark.parametrize("name", bundled())
+
+
+def exercise(name):
+    return read_notebook(CONTENT / "exercises" / f"{name}.ipynb")["cells"]
+
+
+def code(cells):
+    return [cell for cell in cells if cell["cell_type"] == "code"]
+
+
+def worked(name):
+    return {cell["id"]: cell for cell in code(solved(name).cells) if "answer" in tags(cell)}
+
+
+def run(name, answers):
+    """The exercise's namespace after running it with these cells in place of their stubs."""
+    namespace = {}
+    for cell in code(exercise(name)):
+        if "check" not in tags(cell) or not answers:
+            run_cell(answers.get(cell["id"], cell), namespace, CONTENT)
+    return namespace
+
+
+def graded(question, namespace):
+    return judge(question, observe(question.probe, namespace))
+
+
+def functions(name):
+    return [question for question in solved(name).assignment.questions if question.kind == "function"]
+
+
+def test_exercise_is_not_stale(name):
+    text = (CONTENT / "exercises" / f"{name}.ipynb").read_text("utf-8")
+    assert text == twin_text(solved(name)), "run `boosting release`"
+    nbformat.validate(json.loads(text))
+
+
+def test_worked_answers_earn_full_marks_in_the_exercise(name):
+    namespace = run(name, worked(name))
+    for question in solved(name).assignment.questions:
+        assert namespace["check"].verdict(question.name).status == "right"
+        assert graded(question, namespace).points == question.points
+
+
+def test_untouched_exercise_runs_and_earns_nothing(name):
+    namespace, assignment = run(name, {}), solved(name).assignment
+    for question in assignment.questions:
+        assert namespace["check"].verdict(question.name).status == "unanswered"
+        assert graded(question, namespace).points == 0
+    assert assignment_name(exercise(name)) == name
+    assert written_answers(exercise(name), assignment) == {w.name: "" for w in assignment.written}
+
+
+def test_classic_mistakes_lose_their_marks_and_get_their_hints(name):
+    namespace, key = run(name, worked(name)), solved(name).key
+    assert [q.name for q in functions(name) if not q.mistakes] == [], "each coding question needs a Mistake"
+    for question in solved(name).assignment.questions:
+        for mistake in key.mistakes[question.name]:
+            namespace[question.name] = mistake.answer
+            for verdict in (namespace["check"].verdict(question.name), graded(question, namespace)):
+                assert (verdict.points, verdict.mistake) == (0, mistake.name)
+                assert mistake.hint in verdict.message
+
+
+def test_the_examples_results_as_constants_fail_the_unseen_inputs(name):
+    for question in functions(name):
+        shown = [ast.literal_eval(line) for line in question.expected[: question.visible]]
+        replies = iter(shown * len(question.expected))
+        verdict = graded(question, {question.name: lambda *_, replies=replies: next(replies)})
+        assert verdict.points == 0
+        assert verdict.message.startswith("The examples pass")
+
+
+def test_a_coding_question_needs_no_other_answer(name):
+    for identifier, cell in worked(name).items():
+        asked = [q for q in functions(name) if re.search(rf"^def {q.name}\(", source(cell), re.MULTILINE)]
+        namespace = run(name, {identifier: cell}) if asked else {}
+        for question in asked:
+            verdict = graded(question, namespace)
+            assert verdict.status == "right", f"{question.name} needs `given`: {verdict.message}"
+
+
+@pytest.mark.parametrize("noise", [-5e-9, 5e-9])
+def test_expected_values_are_clear_of_rounding_boundaries(name, noise):
+    def noisy(value):
+        if isinstance(value, dict):
+            return {key: noisy(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [noisy(item) for item in value]
+        return value + noise if isinstance(value, float) else value
+
+    for question in solved(name).assignment.questions:
+        right = solved(name).key.namespace[question.name]
+        if question.kind == "function":
+            answer = lambda *arguments, right=right: noisy(canonical.plain(right(*arguments)))  # noqa: E731
+        else:
+            answer = noisy(canonical.plain(right)) if question.kind == "number" else right
+        assert graded(question, {question.name: answer}).status == "right", question.name
+
+
+def test_exercise_shows_no_answer(name):
+    half = run(name, {})["check"].assignment
+    hints = [text for q in half.questions for text in (q.hint, *(m.hint for m in q.mistakes))]
+    text = " ".join([*map(source, exercise(name)), *hints])
+    for question in solved(name).assignment.questions:
+        telling = re.findall(r"\d+\.\d{2,}", question.expected[0]) if question.kind == "number" else []
+        shown = [value for value in telling if re.search(rf"(?<![\d.]){re.escape(value)}(?!\d)", text)]
+        assert not telling or shown != telling, f"{question.name} is given away"
+    for question in half.questions:
+        assert not json.loads(question.probe).get("unseen")
+        assert question.sealed or question.kind == "function"
+    assert not any(w.model_answer in text or w.rubric in text for w in solved(name).assignment.written)
+
+
+def test_examples_are_short_enough_to_read(name):
+    for question in functions(name):
+        for case, line in zip(json.loads(question.probe)["examples"], question.expected, strict=False):
+            assert len(" ".join(map(inputs.show, case))) <= 600, question.name
+            assert len(line) <= 600, question.name
+
+
+def test_opening_says_how_long_and_what_it_is_worth(name):
+    opening, assignment = " ".join(source(exercise(name)[0]).split()), solved(name).assignment
+    assert re.search(r"\d+ minutes", opening)
+    assert f" {assignment.max_points:g} points" in opening
+    assert not assignment.written or f" {sum(w.points for w in assignment.written):g} point" in opening
+    assert 'use_language("en")' in source(code(exercise(name))[0])
+
+
+def test_exercise_runs_in_a_browser_and_reads_anywhere(name):
+    imported = set()
+    for cell in [*code(exercise(name)), *worked(name).values()]:
+        for node in ast.walk(ast.parse(python(cell))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+    allowed = r"numpy|boosting_core|boosting_course($|\.(language|assignments|synthetic))"
+    assert [m for m in imported if not re.match(allowed, m) and m not in sys.stdlib_module_names] == []
+    assert not any(re.search(r"(```|:::)\{|\{\w+\}`", source(cell)) for cell in exercise(name))
+
+
+def test_titles_and_hints_can_be_translated(name):
+    nodes = [node for cell in code(solved(name).cells) for node in ast.walk(ast.parse(python(cell)))]
+    marked = {
+        n.args[0].value for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "mark"
+    }
+    assignment = solved(name).assignment
+    texts = {question.title for question in (*assignment.questions, *assignment.written)}
+    texts |= {question.hint for question in assignment.questions if question.hint}
+    texts |= {text for q in assignment.questions for m in q.mistakes for text in (m.name, m.hint)}
+    assert texts - marked == set()
