@@ -9,9 +9,20 @@ from boosting_core.parameters import SHARED_RULES, Rule
 from boosting_core.table import Schema, read_table
 from boosting_core.targets import read_labels, read_numbers, read_weights
 
+CLASSES = ("classes_", "n_classes_")
+
 
 class NotFittedError(ValueError, AttributeError):
     """A model was asked for a result before ``fit``."""
+
+
+class Result(dict[str, Any]):
+    """Named results, read as ``result.name`` or as ``result["name"]``."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
 
 
 class Estimator:
@@ -92,7 +103,7 @@ class Estimator:
         weight = read_weights(sample_weight, len(matrix))
         target = self._read_target(y, weight)
         # If this fit fails later, the last one's trees must not be read with the new schema.
-        for name in [name for name in vars(self) if name.endswith("_") and not name.endswith("classes_")]:
+        for name in [name for name in vars(self) if name.endswith("_") and name not in CLASSES]:
             delattr(self, name)
         self._adopt_schema(schema)
         return matrix, target, weight
@@ -103,6 +114,13 @@ class Estimator:
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, dtype=object)
 
+    def _copy_for(self, ensemble: "Estimator") -> Self:
+        """An unfitted copy that reads tables, and numbers classes, as ``ensemble`` does."""
+        member = type(self)(**self.get_params(deep=False))
+        member._adopt_schema(ensemble.schema_)
+        vars(member).update({name: value for name, value in vars(ensemble).items() if name in CLASSES})
+        return member
+
     def _check_parameters(self) -> None:
         rules: dict[str, Rule] = {}
         for ancestor in reversed(type(self).__mro__):
@@ -110,6 +128,8 @@ class Estimator:
         for name, value in vars(self).items():
             if name in rules and not rules[name].accepts(value):
                 raise ValueError(f"{name} must be {rules[name].wording}, not {value!r}.")
+            if isinstance(value, Estimator):
+                value._check_parameters()
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "schema_"):
@@ -155,7 +175,9 @@ class Classifier(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy: the share of rows whose class is predicted correctly."""
-        predicted = self.predict(X)
+        return self._accuracy(self.predict(X), y, sample_weight)
+
+    def _accuracy(self, predicted: np.ndarray, y: Any, sample_weight: Any) -> float:
         labels, weight = read_labels(y, len(predicted)), read_weights(sample_weight, len(predicted))
         if (labels.dtype.kind == "U") != (predicted.dtype.kind == "U"):
             raise ValueError(

@@ -1,0 +1,239 @@
+"""CART (Breiman, Friedman, Olshen and Stone, 1984): binary trees for classes and for numbers."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from boosting_core.cost_complexity import weakest_links
+from boosting_core.criteria import Criterion, Impurity, SquaredError, entropy, error_rate, gini
+from boosting_core.estimator import Classifier, Estimator, Regressor, Result
+from boosting_core.exact import ExactSearch
+from boosting_core.grower import Grower
+from boosting_core.losses import weighted_quantile
+from boosting_core.median_search import MedianSearch
+from boosting_core.parameters import count_columns, count_rows, integer, make_generator, number, one_of
+from boosting_core.search import Limits, tie_floor
+from boosting_core.surrogates import SurrogateSearch, SurrogateTree
+from boosting_core.tree import GrowingNode, Tree
+
+IMPURITIES = {"gini": gini, "entropy": entropy, "log_loss": entropy, "error": error_rate}
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class CART(Estimator):
+    """The parameters, attributes and methods of both CART trees.
+
+    Parameters
+    ----------
+    max_depth : int or None, default=None
+        The most questions on a path. None grows until a leaf is pure or its rows are alike.
+    min_samples_split : int or float, default=2
+        The fewest rows that a node needs to be split. A float is a share of all rows.
+    min_samples_leaf : int or float, default=1
+        The fewest rows in a leaf. A float is a share of all rows.
+    max_features : int, float, "sqrt", "log2" or None, default=None
+        How many columns each node draws at random to choose from. None is all of them.
+    max_leaf_nodes : int or None, default=None
+        Grow best first, up to this many leaves.
+    min_impurity_decrease : float, default=0.0
+        The least that a split must take off the tree's impurity.
+    ccp_alpha : float, default=0.0
+        The price of a leaf in cost-complexity pruning. 0 prunes nothing.
+    max_surrogates : int, default=5
+        How many surrogate splits a node keeps for rows with a gap. With 0, a node learns one
+        side for all its gaps, as in scikit-learn (under absolute error, the heavier side).
+    random_state : int, generator or None, default=None
+        Seeds the draws of ``max_features``. Nothing else is random.
+
+    Attributes
+    ----------
+    tree_ : Tree
+        The nodes as flat arrays. ``outline`` and ``export_text`` present them.
+    """
+
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: float = 1
+    max_features: float | str | None = None
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    ccp_alpha: float = 0.0
+    max_surrogates: int = 5
+    random_state: Any = None
+
+    _rules = {"min_impurity_decrease": number(0), "ccp_alpha": number(0), "max_surrogates": integer(0)}
+
+    def apply(self, X: Any) -> np.ndarray:
+        """Return the index in ``tree_`` of the leaf that each row lands in."""
+        matrix = self._encode(X)
+        return self.tree_.apply(matrix)
+
+    def get_n_leaves(self) -> int:
+        """Return the number of leaves."""
+        self._check_fitted()
+        return self.tree_.n_leaves
+
+    def get_depth(self) -> int:
+        """Return the number of questions on the longest path from the root to a leaf."""
+        self._check_fitted()
+        return self.tree_.max_depth
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the impurity that the splits removed."""
+        self._check_fitted()
+        gained = self.tree_.gain_by_feature(self.n_features_in_).clip(min=0)
+        return gained / (gained.sum() or 1)
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Result:
+        """Grow a tree and prune it back to the root, one subtree at a time. The model is not changed.
+
+        Returns
+        -------
+        Result
+            ``ccp_alphas``: 0, then the α of each cut. ``impurities``: the tree's impurity there.
+        """
+        model = type(self)(**self.get_params())
+        matrix, target, weight = model._start_fit(X, y, sample_weight)
+        nodes = model._grow(model._make_search(matrix, target), target, weight).walk()
+        cost = model._impurities(nodes, target, weight) / weight.sum()
+        steps = [(0.0, cost[[not node.children for node in nodes]].sum())]
+        steps += [(alpha, impurity) for alpha, _, impurity in weakest_links(nodes, cost)]
+        ccp_alphas, impurities = np.array(steps).T
+        return Result(ccp_alphas=ccp_alphas, impurities=impurities)
+
+    def _fit(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> None:
+        self._fit_with(self._make_search(matrix, target), target, weight)
+
+    def _fit_with(self, search: ExactSearch, target: np.ndarray, weight: np.ndarray) -> None:
+        """Fit through a search, which an ensemble builds once and passes to all its trees."""
+        root = self._grow(search, target, weight)
+        if self.ccp_alpha > 0:
+            self._prune(root.walk(), target, weight)
+        nodes = root.walk()
+        self.tree_ = Tree.from_nodes(nodes, self._values(nodes, target, weight))
+        if isinstance(search, SurrogateSearch):
+            surrogates = [search.found[node] if node.children else [] for node in nodes]
+            self.tree_ = SurrogateTree(**vars(self.tree_), surrogates=surrogates)
+
+    def _make_search(self, matrix: np.ndarray, target: np.ndarray) -> ExactSearch:
+        if self.max_surrogates:
+            return SurrogateSearch(matrix, self.schema_.n_categories, self.max_surrogates)
+        return ExactSearch(matrix, self.schema_.n_categories)
+
+    def _grow(self, search: ExactSearch, target: np.ndarray, weight: np.ndarray) -> GrowingNode:
+        limits = Limits(
+            max_depth=self.max_depth,
+            max_leaves=self.max_leaf_nodes,
+            min_samples_split=max(2, count_rows(self.min_samples_split, len(target))),
+            min_samples_leaf=count_rows(self.min_samples_leaf, len(target)),
+            min_gain=tie_floor(self.min_impurity_decrease * weight.sum()) or -np.inf,
+            max_features=count_columns(self.max_features, self.n_features_in_),
+        )
+        grower = Grower(search, self._criterion(), limits, make_generator(self.random_state))
+        rows = None if weight.all() else np.flatnonzero(weight)
+        return grower.grow(self._statistics(target, weight), rows, targets=target)
+
+    def _prune(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> None:
+        cost = self._impurities(nodes, target, weight) / weight.sum()
+        for alpha, node, _ in weakest_links(nodes, cost):
+            if tie_floor(alpha) > self.ccp_alpha:
+                break
+            node.children = ()
+
+    def _criterion(self) -> Criterion:
+        raise NotImplementedError
+
+    def _statistics(self, target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """What the search adds up for each row."""
+        raise NotImplementedError
+
+    def _values(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """What each node would predict as a leaf."""
+        raise NotImplementedError
+
+    def _impurities(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """Each node's impurity times its weight."""
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class CARTClassifier(CART, Classifier):
+    """A binary tree whose leaves predict class shares. :class:`~boosting_core.cart.CART` has the rest.
+
+    Parameters
+    ----------
+    criterion : "gini", "entropy", "log_loss" or "error", default="gini"
+        The impurity that splits reduce. "log_loss" is entropy; "error" is the weighted error rate.
+    """
+
+    criterion: str = "gini"
+
+    _rules = {"criterion": one_of(*IMPURITIES)}
+    _accepts_one_class: ClassVar[bool] = True
+
+    def _criterion(self) -> Impurity:
+        return Impurity(IMPURITIES[self.criterion])
+
+    def _statistics(self, target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return weight * (target == np.arange(self.n_classes_)[:, np.newaxis])
+
+    def _values(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return self._criterion().value(np.array([node.sums for node in nodes]).T).T
+
+    def _impurities(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        return self._criterion().total(np.array([node.sums for node in nodes]).T)
+
+    def _predict_proba(self, matrix: np.ndarray) -> np.ndarray:
+        return self.tree_.predict(matrix)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class CARTRegressor(CART, Regressor):
+    """A binary tree whose leaves predict a number. :class:`~boosting_core.cart.CART` has the rest.
+
+    Parameters
+    ----------
+    criterion : "squared_error" or "absolute_error", default="squared_error"
+        The error that splits reduce. A leaf predicts the mean or the median of its rows.
+    """
+
+    criterion: str = "squared_error"
+
+    _rules = {"criterion": one_of("squared_error", "absolute_error")}
+
+    def _make_search(self, matrix: np.ndarray, target: np.ndarray) -> ExactSearch:
+        if self.criterion == "absolute_error":
+            return MedianSearch(matrix, self.schema_.n_categories, self.max_surrogates, target)
+        return super()._make_search(matrix, target)
+
+    def _criterion(self) -> Criterion:
+        return SquaredError()
+
+    def _statistics(self, target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        # Centred, so that a huge offset does not use up the digits of the sums.
+        return np.array([weight * (target - np.median(target[weight > 0])), weight])
+
+    def _values(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        if self.criterion == "absolute_error":
+            return np.array([weighted_quantile(target[node.rows], weight[node.rows], 0.5) for node in nodes])
+        rows, owner = _rows_by_node(nodes)
+        first = target[[node.rows[0] for node in nodes]]  # measured from here, a pure leaf's mean is exact
+        excess = np.bincount(owner, weight[rows] * (target[rows] - first[owner]))
+        return first + excess / np.bincount(owner, weight[rows])
+
+    def _impurities(self, nodes: list[GrowingNode], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        rows, owner = _rows_by_node(nodes)
+        distance = np.abs(target[rows] - self._values(nodes, target, weight)[owner])
+        power = 1 if self.criterion == "absolute_error" else 2
+        return np.bincount(owner, weight[rows] * distance**power)
+
+    def _predict(self, matrix: np.ndarray) -> np.ndarray:
+        return self.tree_.predict(matrix)
+
+
+def _rows_by_node(nodes: list[GrowingNode]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of all the nodes, end to end, and the node that each entry belongs to."""
+    owner = np.arange(len(nodes)).repeat([len(node.rows) for node in nodes])
+    return np.concatenate([node.rows for node in nodes]), owner

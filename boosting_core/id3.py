@@ -1,0 +1,77 @@
+"""ID3 (Quinlan, 1986): ask the question that gains the most information, until the classes part."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from boosting_core.criteria import entropy
+from boosting_core.multiway import MultiwayClassifier, Question, class_table
+
+
+def count_entropy(counts: np.ndarray) -> np.ndarray:
+    """The entropy of the counts along the last axis; 0 where there are none."""
+    total = np.sum(counts, axis=-1, keepdims=True)
+    shares = counts / np.where(total > 0, total, 1)
+    return entropy(np.moveaxis(shares, -1, 0))
+
+
+def conditional_entropy(table: np.ndarray) -> np.ndarray:
+    """The branches' mean entropy; ``table[b, k]`` counts class k in branch b."""
+    sizes = np.sum(table, axis=-1)
+    return (sizes * count_entropy(table)).sum(axis=-1) / sizes.sum(axis=-1)
+
+
+def information_gain(table: np.ndarray) -> np.ndarray:
+    """The entropy before the split, minus what is left after it."""
+    return count_entropy(np.sum(table, axis=-2)) - conditional_entropy(table)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ID3Classifier(MultiwayClassifier):
+    """A tree with one branch for each category, grown by information gain and never pruned.
+
+    Every column must hold categories, with no gaps. When predicting, a row whose category is
+    unknown gets the average of the branches, weighted by their sizes.
+
+    Parameters
+    ----------
+    max_depth : int or None, default=None
+        The most questions on a path. None grows until a leaf is pure or its rows are alike.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The class labels, sorted.
+    nodes_ : list of MultiwayNode
+        The tree, root first. ``outline`` and ``export_text`` present it.
+    """
+
+    max_depth: int | None = None
+
+    def _fit(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> None:
+        schema = self.schema_
+        for name, categories, has_gaps in zip(schema.names, schema.categories, schema.has_gaps, strict=True):
+            if has_gaps or categories is None:
+                del self.schema_
+                raise ValueError(
+                    f"Column {name!r} {'has gaps' if has_gaps else 'is numeric'}, and ID3 takes only "
+                    "categories with no gaps. Use C45Classifier: C4.5 handles numbers and gaps."
+                )
+        super()._fit(matrix, target, weight)
+
+    def _choose(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> Question | None:
+        questions = []
+        for column, n_branches in enumerate(self.schema_.n_categories):
+            shape = (n_branches, self.n_classes_)
+            table = class_table(matrix[:, column], target, weight, shape)
+            # A column already asked about has one category left, so it drops out.
+            if np.count_nonzero(table.sum(axis=1)) > 1:
+                gain = float(information_gain(table))
+                questions.append(Question(column, n_branches, gain))
+        return max(questions, key=lambda asked: round(asked.gain, 12), default=None)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = False
+        return tags
