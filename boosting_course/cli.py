@@ -12,7 +12,9 @@ from boosting_course.site import commands as site_commands
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="boosting", description="Read, solve and grade the boosting course.")
+    parser = argparse.ArgumentParser(
+        prog="boosting", description="Read, solve and grade the boosting course."
+    )
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
     for commands in (site_commands, assignment_commands, grading_commands, authoring_commands):
         commands.register(subcommands)

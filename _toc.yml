@@ -1,0 +1,68 @@
+format: jb-book
+root: index
+parts:
+  - caption: I. Trees
+    chapters:
+      - file: book/01_id3
+      - file: book/02_c45
+      - file: book/03_cart
+  - caption: II. Boosting
+    chapters:
+      - file: book/04_ensembles
+      - file: book/05_adaboost
+      - file: book/06_residuals_and_descent
+      - file: book/07_regression_by_hand
+      - file: book/08_classification_by_hand
+      - file: book/09_overfitting
+      - file: book/10_xgboost_gain
+      - file: book/11_xgboost_objective
+      - file: book/12_speed
+      - file: book/13_in_practice
+  - caption: III. Boosting as optimization
+    chapters:
+      - file: book/14_stagewise
+      - file: book/15_robust_losses
+      - file: book/16_shrinkage
+      - file: book/17_interpretation
+  - caption: Practice
+    chapters:
+      - file: book/playground
+      - file: book/exercises
+        sections:
+          - file: exercises/tree_impurity
+          - file: exercises/pruning_and_forests
+          - file: exercises/adaboost_by_hand
+          - file: exercises/regression_by_hand
+          - file: exercises/classification_by_hand
+          - file: exercises/xgboost_by_hand
+          - file: exercises/build_a_tree
+          - file: exercises/build_a_booster
+          - file: exercises/tuning
+          - file: exercises/stagewise
+          - file: exercises/robust_losses
+          - file: exercises/shrinkage
+          - file: exercises/partial_dependence
+          - file: exercises/true_false
+      - file: book/solutions
+        sections:
+          - file: solutions/tree_impurity
+          - file: solutions/pruning_and_forests
+          - file: solutions/adaboost_by_hand
+          - file: solutions/regression_by_hand
+          - file: solutions/classification_by_hand
+          - file: solutions/xgboost_by_hand
+          - file: solutions/build_a_tree
+          - file: solutions/build_a_booster
+          - file: solutions/tuning
+          - file: solutions/stagewise
+          - file: solutions/robust_losses
+          - file: solutions/shrinkage
+          - file: solutions/partial_dependence
+          - file: solutions/true_false
+  - caption: Reference
+    chapters:
+      - file: book/notation
+      - file: book/glossary
+      - file: book/api
+      - file: book/instructors
+      - file: book/bibliography

@@ -1,0 +1,193 @@
+// Draws the pictures that encoding.py packs, as SVG at the size the page gives them.
+
+const RESOLUTION = 1000;
+const GAP = 99999;
+const MARGIN = { top: 10, right: 14, bottom: 40 };
+
+export async function decode(data) {
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+function html(tag, className, ...children) {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...children);
+  return element;
+}
+
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function runningSum(differences) {
+  let total = 0;
+  return differences.map((difference) => ((total += difference) === GAP ? NaN : total));
+}
+
+const SHAPES = {
+  disc: (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`,
+  ring: (x, y, r) => SHAPES.disc(x, y, r),
+  square: (x, y, r) => `M${x - 0.89 * r},${y - 0.89 * r}h${1.78 * r}v${1.78 * r}h${-1.78 * r}z`, // a disc's area
+  cross: (x, y, r) => `M${x - r},${y - r}l${2 * r},${2 * r}m0,${-2 * r}l${-2 * r},${2 * r}`,
+};
+
+// Each mark takes the plotting area, its colour, its options and its arrays.
+const MARKS = {
+  line(area, colour, [width, dashed, steps], xs, ys) {
+    let path = "";
+    let last = null;
+    for (const point of area.points(xs, ys)) {
+      if (point && last && steps) path += `H${(last[0] + point[0]) / 2}V${point[1]}`;
+      if (point) path += `${last ? "L" : "M"}${point}`;
+      last = point;
+    }
+    const dash = dashed ? "5 4" : "none";
+    return svg("path", { d: path, fill: "none", stroke: colour, "stroke-width": width, "stroke-dasharray": dash });
+  },
+  points(area, colour, [shape], xs, ys, tenths) {
+    const radius = (i) => (tenths[i] ?? tenths[0]) / 10;
+    const path = area.points(xs, ys).map((point, i) => (point ? SHAPES[shape](...point, radius(i)) : ""));
+    const open = shape === "ring" || shape === "cross";
+    const paint = open ? { fill: "none", stroke: colour, "stroke-width": 1.6 } : { fill: colour, opacity: 0.85 };
+    return svg("path", { d: path.join(""), ...paint });
+  },
+  bars(area, colour, [share, zero], xs, ys) {
+    const width = share * area.width;
+    const bar = ([x, y]) => `M${x - width / 2},${area.y(zero)}V${y}h${width}V${area.y(zero)}z`;
+    return svg("path", { d: area.points(xs, ys).filter(Boolean).map(bar).join(""), fill: colour });
+  },
+  shade(area, _, [rows, columns], levels) {
+    const paths = new Map();
+    const [width, height] = [area.width / columns, area.height / rows];
+    levels.forEach((level, i) => {
+      const corner = [area.x((i % columns) / columns), area.y(Math.floor(i / columns) / rows)];
+      if (level) paths.set(level, `${paths.get(level) ?? ""}M${corner}h${width}v${-height}h${-width}z`);
+    });
+    const paint = (level) => ({ fill: level > 0 ? "#0072B2" : "#E69F00", opacity: 0.035 * Math.abs(level) });
+    const cells = [...paths].map(([level, d]) => svg("path", { d, ...paint(level) }));
+    return svg("g", { "shape-rendering": "crispEdges" }, ...cells);
+  },
+  text(area, _, [text], xs, ys) {
+    const [x, y] = area.points(xs, ys)[0] ?? [-99, -99];
+    return svg("text", { x, y: y - 7, "text-anchor": "middle" }, text);
+  },
+};
+
+function plottingArea(left, top, width, height) {
+  const area = { left, top, width, height };
+  area.x = (share) => +(left + share * width).toFixed(2);
+  area.y = (share) => +(top + (1 - share) * height).toFixed(2);
+  area.points = (xs, ys) =>
+    xs.map((x, i) => (Number.isNaN(x + ys[i]) ? null : [area.x(x / RESOLUTION), area.y(ys[i] / RESOLUTION)]));
+  return area;
+}
+
+function drawAxes(area, xAxis, yAxis) {
+  const [left, right, bottom, top] = [area.x(0), area.x(1), area.y(0), area.y(1)];
+  const label = (text, x, y, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
+  const grid = [
+    ...xAxis.ticks.map(([share]) => `M${area.x(share)},${top}V${bottom + 4}`),
+    ...yAxis.ticks.map(([share]) => `M${left - 4},${area.y(share)}H${right}`),
+  ];
+  return [
+    svg("path", { class: "explorer-grid", d: grid.join("") }),
+    svg("path", { class: "explorer-spine", d: `M${left},${top}V${bottom}H${right}` }),
+    ...xAxis.ticks.map(([share, text]) => label(text, area.x(share), bottom + 17, "middle")),
+    ...yAxis.ticks.map(([share, text]) => label(text, left - 7, area.y(share) + 4, "end")),
+    label(xAxis.label, area.x(0.5), bottom + 34, "middle"),
+    label(yAxis.label, -area.y(0.5), 12, "middle", { transform: "rotate(-90)" }),
+  ];
+}
+
+function legendEntry([kind, label, colour, ...options]) {
+  const samples = { line: [[0, 1000], [500, 500]], points: [[500], [500], [40]], bars: [[500], [900]] };
+  const swatch = MARKS[kind](plottingArea(0, 0, 20, 12), colour, kind === "bars" ? [0.6, 0] : options, ...samples[kind]);
+  return html("span", "", svg("svg", { width: 20, height: 12, "aria-hidden": true }, swatch), label);
+}
+
+function drawPanel(pool, [frame, ...markIndices], width, height) {
+  const [title, xAxis, yAxis] = pool[frame].map((item, i) => (i ? pool[item] : item));
+  const left = 28 + 6.5 * Math.max(1, ...yAxis.ticks.map(([, text]) => text.length));
+  const area = plottingArea(left, MARGIN.top, width - left - MARGIN.right, height - MARGIN.top - MARGIN.bottom);
+  const legend = new Map();
+  const marks = markIndices.map((index) => {
+    const [style, ...arrays] = pool[index].map((part) => pool[part]);
+    const [kind, label, colour, ...options] = style;
+    if (label) legend.set(label, legendEntry(style));
+    const mark = MARKS[kind](area, colour, options, ...arrays.map(runningSum));
+    mark.dataset.label = label;
+    return mark;
+  });
+  const clip = `explorer-clip-${Math.random().toString(36).slice(2)}`; // several copies of this module share a page
+  const box = { x: area.left, y: area.top, width: area.width, height: area.height };
+  const limits = JSON.stringify([xAxis.low, xAxis.high, yAxis.low, yAxis.high]);
+  const roomy = { x: box.x - 4, y: box.y - 6, width: box.width + 10, height: box.height + 10 };
+  const drawing = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, width, height },
+    svg("clipPath", { id: clip }, svg("rect", roomy)),
+    svg("rect", { class: "explorer-area", ...box, "data-limits": limits }),
+    ...drawAxes(area, xAxis, yAxis),
+    svg("g", { class: "explorer-marks", "clip-path": `url(#${clip})` }, ...marks),
+  );
+  const parts = [html("div", "explorer-title", title), drawing, html("div", "explorer-legend", ...legend.values())];
+  return html("div", "explorer-panel", ...parts);
+}
+
+export function draw(element, { pool, pictures }, index, caption) {
+  const [panelIndices, [labels, ...values]] = pictures[index];
+  const available = element.clientWidth || 640;
+  const columns = Math.max(1, Math.min(panelIndices.length, Math.floor(available / 290)));
+  const width = Math.min(620, Math.floor(available / columns));
+  // Stacked panels are lower, so that a phone shows them together with the sliders.
+  const height = panelIndices.length > columns ? 185 : Math.min(300, Math.max(240, Math.round(0.7 * width)));
+  const panels = html("div", "explorer-panels", ...panelIndices.map((i) => drawPanel(pool, pool[i], width, height)));
+  panels.style.gridTemplateColumns = `repeat(${columns}, minmax(0, ${width}px))`;
+  panels.setAttribute("role", "img");
+  panels.setAttribute("aria-label", caption);
+  const readouts = values.map((value, i) => html("span", "", `${pool[labels][i]} `, html("b", "", pool[value])));
+  element.replaceChildren(panels, html("div", "explorer-readouts", ...readouts));
+}
+
+// ipywidgets leaves a slider's handle unnamed, and has it announce its index instead of its value.
+function nameSliders(root) {
+  for (const slider of root.querySelectorAll(".explorer .widget-slider")) {
+    const handle = slider.querySelector("[role=slider]");
+    handle?.setAttribute("aria-label", slider.querySelector(".widget-label").textContent);
+    handle?.setAttribute("aria-valuetext", slider.querySelector(".widget-readout").textContent);
+  }
+}
+
+export default {
+  async render({ model, el }) {
+    const element = el.appendChild(html("div", "explorer-plot"));
+    const shape = model.get("shape");
+    let data = await decode(model.get("data"));
+
+    function redraw() {
+      const index = shape.reduce((total, stops, n) => total * stops + model.get(`index_${n}`), 0);
+      draw(element, data, index, model.get("caption"));
+      setTimeout(() => nameSliders(el.closest(".explorer") ?? el));
+    }
+
+    shape.forEach((_, n) => model.on(`change:index_${n}`, redraw));
+    model.on("change:data", async () => {
+      const requested = model.get("data");
+      const decoded = await decode(requested);
+      if (requested !== model.get("data")) return; // the slider has moved on
+      data = decoded;
+      redraw();
+    });
+    let drawnWidth;
+    const resizing = new ResizeObserver(() => {
+      if (element.clientWidth !== drawnWidth) requestAnimationFrame(redraw);
+      drawnWidth = element.clientWidth;
+    });
+    resizing.observe(element);
+    return () => resizing.disconnect();
+  },
+};

@@ -1,0 +1,33 @@
+"""Questions as HTML forms; outputs.css does the uncovering."""
+
+from collections.abc import Sequence
+
+from boosting_course.language import tr
+from boosting_course.outputs import inline_html, publish
+from boosting_course.quizzes.questions import Choice, Question, load_quiz
+
+
+def quiz(name: str) -> None:
+    """Display the quiz in book/quizzes/<name>.md."""
+    show_questions(load_quiz(name), name)
+
+
+def show_questions(questions: Sequence[Question], name: str) -> None:
+    """Display questions; `name` keeps their radio buttons apart from those of the page's other quizzes."""
+    fieldsets = (
+        f"<fieldset><legend>{n}. {inline_html(question.text)}</legend>"
+        + "".join(_choice(choice, f"{name}-{n}") for choice in question.choices)
+        + "</fieldset>"
+        for n, question in enumerate(questions, start=1)
+    )
+    text = tr("{count} questions. Run this cell to answer them.", count=len(questions))
+    publish(f'<div class="course-quiz" aria-live="polite">{"".join(fieldsets)}</div>', text)
+
+
+def _choice(choice: Choice, group: str) -> str:
+    verdict = tr("Right.") if choice.right else tr("Not quite.")
+    return (
+        f'<div class="choice{" right" if choice.right else ""}">'
+        f'<label><input type="radio" name="{group}"><span>{inline_html(choice.text)}</span></label>'
+        f'<p class="explanation"><strong>{verdict}</strong> {inline_html(choice.explanation)}</p></div>'
+    )

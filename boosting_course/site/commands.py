@@ -1,0 +1,56 @@
+"""`boosting build` and `boosting serve`."""
+
+import argparse
+from pathlib import Path
+
+from boosting_course.errors import CourseError
+from boosting_course.language import LANGUAGES
+from boosting_course.paths import CONTENT
+
+SITE = Path("_build/html")
+WORK = Path("_build/work")
+
+
+def register(subcommands: argparse._SubParsersAction) -> None:
+    build = subcommands.add_parser("build", help="build the site in both languages")
+    build.add_argument("--out", type=Path, default=SITE, metavar="DIR", help=f"default: {SITE}")
+    build.add_argument("--lang", choices=LANGUAGES, help="build one edition only")
+    build.add_argument(
+        "--only", nargs="+", default=[], metavar="PAGE", help="preview pages such as book/01_id3.ipynb"
+    )
+    build.set_defaults(run=_build)
+
+    serve = subcommands.add_parser("serve", help="serve the built site on this machine")
+    serve.add_argument("folder", type=Path, nargs="?", default=SITE, metavar="DIR", help=f"default: {SITE}")
+    serve.add_argument("--port", type=int, default=8000)
+    serve.set_defaults(run=_serve)
+
+
+def _build(options: argparse.Namespace) -> None:
+    from boosting_course.site.build import build, edition_folder
+
+    for name in options.only:
+        if not (CONTENT / name).is_file():
+            raise CourseError(f"The course has no page {name}. Pages are named like book/01_id3.ipynb.")
+    languages = [options.lang] if options.lang else LANGUAGES
+    build(options.out, WORK, languages, options.only)
+    first = Path(options.only[0] if options.only else "index").with_suffix(".html")
+    for language in languages:
+        print(f"Open {(edition_folder(options.out, language) / first).resolve().as_uri()}")
+    print("To run Python in the pages as well, use `boosting serve`.")
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from boosting_course.site.server import site_server
+
+    if not (options.folder / "index.html").exists():
+        raise CourseError(f"There is no site in {options.folder}. Run `boosting build` first.")
+    try:
+        server = site_server(options.folder, options.port)
+    except (OSError, OverflowError) as error:
+        raise CourseError(
+            f"Cannot serve on port {options.port} ({error}). Choose another with --port."
+        ) from None
+    with server:
+        print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops the server)", flush=True)
+        server.serve_forever()

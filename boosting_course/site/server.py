@@ -1,0 +1,18 @@
+"""Serves a built site to this machine only."""
+
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    # Windows takes these from its registry, where they are often wrong, and browsers then refuse the file.
+    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        pass
+
+
+def site_server(folder: Path, port: int) -> ThreadingHTTPServer:
+    return ThreadingHTTPServer(("127.0.0.1", port), partial(_QuietHandler, directory=folder))
