@@ -1,0 +1,63 @@
+"""`boosting grade`."""
+
+import argparse
+import math
+from pathlib import Path
+
+from boosting_course.errors import CourseError
+from boosting_course.grading import limits
+
+
+def register(subcommands: argparse._SubParsersAction) -> None:
+    grade = subcommands.add_parser("grade", help="grade a class and write marks and feedback")
+    add = grade.add_argument
+    add(
+        "paths",
+        metavar="PATH",
+        nargs="+",
+        type=Path,
+        help="notebooks, folders, or zips from Moodle or Canvas",
+    )
+    add(
+        "--out", metavar="DIR", type=Path, required=True, help="the results; use it again to resume or update"
+    )
+    add(
+        "--solutions",
+        metavar="PATH",
+        type=Path,
+        action="append",
+        default=[],
+        help="the solution of a private assignment, or a folder of them; may be repeated",
+    )
+    add("--worksheet", metavar="CSV", type=Path, help="Moodle's grading worksheet, to fill in a copy of")
+    add("--workers", metavar="N", type=int, help="submissions graded at once (default: one a core)")
+    add(
+        "--time-limit",
+        metavar="SECONDS",
+        type=float,
+        default=limits.SECONDS,
+        help="for each statement and each check (default: %(default)g)",
+    )
+    add(
+        "--no-sandbox", action="store_true", help="run the notebooks with your own rights: trusted files only"
+    )
+    grade.set_defaults(run=_grade)
+
+
+def _grade(options: argparse.Namespace) -> None:
+    if options.workers is not None and options.workers < 1:
+        raise CourseError("--workers must be at least 1.")
+    if not 0 < options.time_limit < math.inf:
+        raise CourseError("--time-limit must be a number of seconds above 0.")
+    from boosting_course.grading.run import grade
+
+    report = grade(
+        options.paths,
+        options.out,
+        solutions=options.solutions,
+        worksheet=options.worksheet,
+        workers=options.workers,
+        seconds=options.time_limit,
+        sandboxed=not options.no_sandbox,
+    )
+    print(*report, sep="\n")

@@ -1,0 +1,68 @@
+"""nbval decides whether a trusted check cell prints what the solution printed.
+
+It runs here, outside the sandbox, on cells that the grader writes: no output, tag or marker of the student's
+reaches it. In place of a Jupyter kernel it is given a function that runs the cell beside the student's code.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import pytest
+from nbformat import from_dict
+from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
+
+
+class CheckCell(IPyNbCell):
+    def format_output_compare(self, key: str, left: str, right: str) -> None:
+        """Nobody reads the difference, and working it out is slow for a long output."""
+
+
+class KernelAdapter:
+    """The part of `nbval.kernel.RunningKernel` that a cell uses."""
+
+    def __init__(self, execute: Callable[[str], str]) -> None:
+        self._execute = execute
+        self._messages: list[tuple[str, dict[str, str]]] = []
+
+    def is_alive(self) -> bool:
+        return True
+
+    def execute_cell_input(self, source: str, allow_stdin: bool) -> str:
+        printed = {"name": "stdout", "text": self._execute(source)}
+        self._messages = [("stream", printed), ("status", {"execution_state": "idle"})]
+        return "check"
+
+    def await_reply(self, msg_id: str, timeout: float) -> None:
+        """The reply is already here: the limits on time are the session's."""
+
+    def get_message(self, stream: str, timeout: float) -> dict[str, Any]:
+        kind, content = self._messages.pop(0)
+        return {"msg_type": kind, "content": content, "parent_header": {"msg_id": "check"}}
+
+
+def nbval_passes(source: str, expected: str, execute: Callable[[str], str]) -> bool:
+    notebook = IPyNbFile.from_parent(pytest_session(), path=Path(__file__).with_name("checks.ipynb"))
+    notebook.kernel = KernelAdapter(execute)
+    output = {"output_type": "stream", "name": "stdout", "text": expected}
+    cell = from_dict({"source": source, "execution_count": 1, "outputs": [output]})
+    options = defaultdict(bool, check=True)
+    try:
+        CheckCell.from_parent(notebook, name="check", cell_num=0, cell=cell, options=options).runtest()
+    except NbCellError:
+        return False
+    return True
+
+
+@cache
+def pytest_session() -> pytest.Session:
+    """nbval is a pytest plugin. This session has no other, and none of the user's settings."""
+    arguments = ["-p", "nbval.plugin", "--nbval", "-c", os.devnull, "--noconftest", "-s", "--assert=plain"]
+    isolated = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+    with mock.patch.dict(os.environ, isolated):
+        config = pytest.Config.fromdictargs({}, [*arguments, "--rootdir", str(Path(__file__).parent)])
+    return pytest.Session.from_config(config)

@@ -1,0 +1,20 @@
+"""What one submission may use. `docs/grading.md` states the same figures."""
+
+MIB = 2**20
+
+# Running
+SECONDS = 20.0  # of computing or sleeping, for one statement or one check; `--time-limit` changes it
+MEMORY = 2048 * MIB
+THREADS = 64
+DISK = 64 * MIB
+OPEN_FILES = 256
+REPLY = 1 * MIB  # what the kernel may say in one answer
+
+# Reading
+NOTEBOOK = 32 * MIB
+TEXT = 500_000  # characters in a notebook's cells, outputs aside
+STUDENT_ARCHIVE = 128 * MIB  # a zip inside the class's zip, packed or unpacked
+STUDENT_ENTRIES = 1_000
+ARCHIVE = 8192 * MIB  # unpacked
+ARCHIVE_ENTRIES = 100_000
+SHEET = 32 * MIB
