@@ -38,8 +38,9 @@ class Checker:
         raise CourseError(tr("This notebook has no question called `{name}`.", name=name))
 
     def passed(self, *names: str) -> bool:
-        """For a cell that puts the answers to work, and so must wait for them."""
-        return all(self.verdict(name).status == "right" for name in names)
+        """Whether these answers, or all of them, pass: for a cell that puts them to work."""
+        every = [question.name for question in self.assignment.questions]
+        return all(self.verdict(name).status == "right" for name in names or every)
 
 
 def written_notice(question: Written) -> str:

@@ -33,7 +33,7 @@ def encode(value: Any) -> Any:
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, Formula):
         return {"formula": value.text}
-    if callable(value) and getattr(value, "__module__", "__main__") != "__main__":
+    if callable(value) and not getattr(value, "__module__", "__").startswith("__"):
         return {"import": f"{value.__module__}:{value.__name__}"}
     raise CourseError(
         f"An input cannot be of type {type(value).__name__}. Use numbers, text, lists, arrays, tuples, "

@@ -18,6 +18,7 @@ from boosting_course.language import tr
 
 # A student who keeps one digit more than was asked must not be rounded to the other side.
 HAND_MARGIN = 0.05
+RELEASING = "__release__"  # a solution's `__name__` while it is run for its key
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,8 @@ class Key:
         print(written_notice(question))
 
     def passed(self, *names: str) -> bool:
-        """As `Checker.passed`. The worked answers are right by definition."""
-        return True
+        """As `Checker.passed`. False when only the key is wanted, which spares running the demonstrations."""
+        return self.namespace.get("__name__") != RELEASING
 
     def _short(
         self, name: str, title: str, points: float, mistakes: Sequence[Mistake], hint: str, **form: Any

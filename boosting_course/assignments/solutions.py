@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from boosting_course.assignments.key import Key
+from boosting_course.assignments.key import RELEASING, Key
 from boosting_course.assignments.model import Assignment, Question, Written
 from boosting_course.assignments.submissions import Cell, source
 from boosting_course.errors import CourseError
@@ -41,7 +41,7 @@ def load(path: Path) -> Assignment:
 def run_solution(path: Path) -> Solution:
     """Run every code cell but those tagged `solution`, which hold the slow derivations and the figures."""
     cells = read_notebook(path)["cells"]
-    namespace: dict[str, Any] = {"__name__": "__main__"}
+    namespace: dict[str, Any] = {"__name__": RELEASING}
     key, setup = None, 0
     declares: dict[int, list[str]] = {}
     declared: dict[str, Question | Written] = {}

@@ -33,11 +33,11 @@ def worked(name):
     return {cell["id"]: cell for cell in code(solved(name).cells) if "answer" in tags(cell)}
 
 
-def run(name, answers):
+def run(name, answers, everything=False):
     """The exercise's namespace after running it with these cells in place of their stubs."""
     namespace = {}
     for cell in code(exercise(name)):
-        if "check" not in tags(cell) or not answers:
+        if everything or not re.search(r"\bcheck(\(|\.passed)", source(cell)):
             run_cell(answers.get(cell["id"], cell), namespace, CONTENT)
     return namespace
 
@@ -57,14 +57,14 @@ def test_exercise_is_not_stale(name):
 
 
 def test_worked_answers_earn_full_marks_in_the_exercise(name):
-    namespace = run(name, worked(name))
+    namespace = run(name, worked(name), everything=True)
     for question in solved(name).assignment.questions:
         assert namespace["check"].verdict(question.name).status == "right"
         assert graded(question, namespace).points == question.points
 
 
 def test_untouched_exercise_runs_and_earns_nothing(name):
-    namespace, assignment = run(name, {}), solved(name).assignment
+    namespace, assignment = run(name, {}, everything=True), solved(name).assignment
     for question in assignment.questions:
         assert namespace["check"].verdict(question.name).status == "unanswered"
         assert graded(question, namespace).points == 0
