@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from boosting_core import numpy_kernels
 from boosting_core.estimator import Classifier, Estimator, Regressor
 from boosting_core.losses import Loss
 from boosting_core.tree import Tree
@@ -55,11 +56,14 @@ class Booster(Estimator):
     def _start_margin(self, n_rows: int) -> np.ndarray:
         return np.full((n_rows, *np.shape(self.initial_margin_)), self.initial_margin_, float, order="F")
 
+    def _add_trees(self, margin: np.ndarray, matrix: np.ndarray, trees: list[Tree]) -> None:
+        """Add ν times each tree's prediction to one output's margins."""
+        numpy_kernels.add_trees(margin, matrix, trees, self.learning_rate_)
+
     def _add_round(self, margin: np.ndarray, matrix: np.ndarray, index: int) -> None:
         """Add the trees of round `index` to `margin`."""
         for output, column in enumerate(outputs(margin)):
-            tree = self.trees_[index * self.n_trees_per_iteration_ + output]
-            column += self.learning_rate_ * tree.predict(matrix)
+            self._add_trees(column, matrix, [self.trees_[index * self.n_trees_per_iteration_ + output]])
 
     def _staged_margins(self, matrix: np.ndarray) -> Iterator[np.ndarray]:
         margin = self._start_margin(len(matrix))
@@ -69,8 +73,8 @@ class Booster(Estimator):
 
     def _margin(self, matrix: np.ndarray) -> np.ndarray:
         margin = self._start_margin(len(matrix))
-        for index in range(self.n_estimators_):
-            self._add_round(margin, matrix, index)
+        for output, column in enumerate(outputs(margin)):
+            self._add_trees(column, matrix, self.trees_[output :: self.n_trees_per_iteration_])
         return margin
 
 

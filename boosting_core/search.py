@@ -55,17 +55,28 @@ class Search(ABC):
     def divide(self, nodes: list[GrowingNode], last: bool) -> None:
         """Give each node the children of its split. If `last`, they will never be searched."""
 
+    def add_leaves(self, margin: np.ndarray, leaves: list[GrowingNode], steps: np.ndarray) -> None:
+        """Add each leaf's step to the margins of its rows."""
+        for leaf, step in zip(leaves, steps.tolist(), strict=True):
+            margin[leaf.rows] += step
+
     def allowed_gain(self, left: np.ndarray, right: np.ndarray, parent: np.ndarray) -> np.ndarray:
-        """The criterion's gain, or -inf where a side is too light."""
-        gain = self.criterion.gain(left, right, parent)
-        if self.limits.min_weight_leaf > 0:
-            lighter = np.minimum(self.criterion.weight(left), self.criterion.weight(right))
-            gain[lighter < self.limits.min_weight_leaf * (1 - TIE)] = -np.inf
-        return gain
+        return allowed_gain(self.criterion, left, right, parent, self.limits.min_weight_leaf)
 
     def left_is_heavier(self, left: np.ndarray, parent: np.ndarray) -> bool:
         """Where a node met no gap in training, later gaps follow the crowd."""
         return bool(self.criterion.weight(left) >= self.criterion.weight(parent) * (0.5 - TIE))
+
+
+def allowed_gain(
+    criterion: Criterion, left: np.ndarray, right: np.ndarray, parent: np.ndarray, min_weight: float
+) -> np.ndarray:
+    """The criterion's gain, or -inf where a side is too light."""
+    gain = criterion.gain(left, right, parent)
+    if min_weight > 0:
+        lighter = np.minimum(criterion.weight(left), criterion.weight(right))
+        gain[lighter < min_weight * (1 - TIE)] = -np.inf
+    return gain
 
 
 def round_for_exact_sums(statistics: np.ndarray) -> np.ndarray:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from boosting_core import losses
+from boosting_core import losses, numpy_kernels
 from boosting_core.booster import (
     BoostedClassifier,
     BoostedRegressor,
@@ -20,11 +21,13 @@ from boosting_core.booster import (
 from boosting_core.criteria import SecondOrder
 from boosting_core.exact import ExactSearch
 from boosting_core.grower import Grower, prune
+from boosting_core.histogram import HistogramSearch
 from boosting_core.losses import Loss
 from boosting_core.objectives import CLASS_METRICS, REGRESSION_METRICS, Objective, derivatives
 from boosting_core.parameters import FRACTION, NONE, POSITIVE, Rule, integer, make_generator, number, one_of
 from boosting_core.search import Limits, Search
 from boosting_core.targets import encode_labels, read_numbers
+from boosting_core.tree import GrowingNode, Tree
 
 OWN_OBJECTIVE = Rule(
     "a function or a Loss",
@@ -92,7 +95,7 @@ class XGBoost(Booster):
                 root = grower.grow(gradients_and_hessians, rows, features)
                 prune(root, self.gamma)
                 tree = grower.flatten(root.walk())
-                column += self.learning_rate * tree.predict(X)
+                self._take_step(column, X, tree, root, grower.search)  # F += ν tree(X)
                 self.trees_.append(tree)
             yield margin
 
@@ -175,10 +178,39 @@ class XGBoost(Booster):
             del self.trees_[(patience.best_round + 1) * self.n_trees_per_iteration_ :]
 
     def _derivatives(self, y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
-        return derivatives(self.objective if callable(self.objective) else self.loss_, y, margin, weight)
+        if callable(self.objective):
+            return derivatives(self.objective, y, margin, weight)
+        if type(self.loss_) is losses.LogLoss:
+            return self._kernels(len(y)).log_loss_derivatives(y, margin, weight)
+        return derivatives(self.loss_, y, margin, weight)
+
+    def _take_step(
+        self, margin: np.ndarray, X: np.ndarray, tree: Tree, root: GrowingNode, search: Search
+    ) -> None:
+        if len(root.rows) < len(X):
+            self._add_trees(margin, X, [tree])
+        else:  # growing the tree has already put every row in its leaf
+            leaves = [node for node in root.walk() if not node.children]
+            search.add_leaves(margin, leaves, self.learning_rate * tree.value[tree.is_leaf])
+
+    def _add_trees(self, margin: np.ndarray, matrix: np.ndarray, trees: list[Tree]) -> None:
+        self._kernels(len(matrix)).add_trees(margin, matrix, trees, self.learning_rate_)
+
+    def _kernels(self, n_rows: int) -> ModuleType:
+        if self.backend == "numpy":
+            return numpy_kernels
+        try:
+            from boosting_core import numba_kernels
+        except ImportError as error:
+            raise ImportError("backend='numba' needs Numba: pip install numba.") from error
+        numba_kernels.use_threads(self.n_jobs, n_rows)
+        return numba_kernels
 
     def _make_search(self, matrix: np.ndarray, weight: np.ndarray) -> Search:
-        return ExactSearch(matrix, self.schema_.n_categories)
+        kernels = self._kernels(len(matrix))
+        if self.tree_method == "exact":
+            return ExactSearch(matrix, self.schema_.n_categories)
+        return HistogramSearch(matrix, weight, self.schema_.n_categories, self.max_bin, kernels)
 
     def _limits(self, y: np.ndarray) -> Limits:
         # Gains scale with y², so a target in tiny units must not be mistaken for noise.
@@ -266,7 +298,8 @@ class XGBoostRegressor(XGBoost, BoostedRegressor):
     tree_method : "exact" or "hist"
         Try every threshold, or only those between ``max_bin`` quantile bins.
     max_bin : int
-        The most bins for a column, counting the one for its gaps if it has any.
+        The most bins for a numeric column. Gaps get one more, except at 256, where they take
+        one of the 256 so that a bin's number fits in a byte.
     backend : "numpy" or "numba"
         "numba" compiles the histogram method and prediction, and grows the same trees.
     n_jobs : int, optional
