@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from boosting_core.booster import report
 from boosting_core.cart import IMPURITIES, CARTClassifier
 from boosting_core.estimator import Classifier
 from boosting_core.losses import softmax
@@ -50,7 +51,7 @@ class AdaBoostClassifier(Classifier):
     random_state : int, generator or None, default=None
         Seeds an ``estimator`` that samples columns.
     verbose : int, default=0
-        If not 0, print each round's error and vote.
+        Print the error and the vote once in this many rounds; 0 prints nothing.
 
     Attributes
     ----------
@@ -85,8 +86,7 @@ class AdaBoostClassifier(Classifier):
             errors.append(error)
             votes.append(alpha)
             weights.append(new_weight)
-            if self.verbose:
-                print(f"round {len(votes)} of {self.n_estimators}: error {error:.4f}, vote {alpha:.4f}")
+            report(len(votes) - 1, self.n_estimators, {"error": error, "vote": alpha}, self.verbose)
         self.estimator_errors_, self.estimator_weights_ = np.array(errors), np.array(votes)
         self.sample_weights_ = np.array(weights)
 

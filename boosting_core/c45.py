@@ -6,9 +6,11 @@ from statistics import NormalDist
 
 import numpy as np
 
+from boosting_core.booster import drop_weightless
 from boosting_core.id3 import count_entropy, information_gain
 from boosting_core.multiway import MultiwayClassifier, Question, class_table
 from boosting_core.parameters import BOOLEAN, integer, number
+from boosting_core.search import midpoint
 
 ROUNDING = 1e-9
 # Release 8's own constants. Its trees cannot be reproduced without them.
@@ -86,7 +88,7 @@ class C45Classifier(MultiwayClassifier):
     _rules = {"confidence": number(0, 0.5, "(]"), "prune": BOOLEAN, "min_samples_leaf": integer(1)}
 
     def _fit(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> None:
-        matrix, target, weight = matrix[weight > 0], target[weight > 0], weight[weight > 0]
+        matrix, target, weight = drop_weightless(matrix, target, weight)
         weight = weight / min(1, weight.mean())
         few = self.schema_.n_categories < MANY_CATEGORIES * weight.sum()
         self._sets_the_average = few if few.any() else ~few
@@ -137,9 +139,7 @@ class C45Classifier(MultiwayClassifier):
         gain = gains.max() - math.log2(len(cuts)) / (weight.sum() + unknown)
         if gain <= ROUNDING:
             return None
-        low, high = distinct[cut : cut + 2]
-        midpoint = min(low / 2 + high / 2, np.nextafter(high, low))
-        return Question(column, 2, float(gain), midpoint), tables[cut]
+        return Question(column, 2, float(gain), midpoint(*distinct[cut : cut + 2])), tables[cut]
 
     def _lower_thresholds(self, matrix: np.ndarray) -> None:
         """Move each threshold down to a value that occurs in the training table."""

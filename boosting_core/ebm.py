@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from boosting_core.binning import bin_edges
+from boosting_core.booster import Patience, drop_weightless, report
 from boosting_core.criteria import SecondOrder
 from boosting_core.estimator import Classifier, Estimator, Regressor
 from boosting_core.exact import ExactSearch
@@ -18,6 +20,7 @@ from boosting_core.parameters import NONE, integer, make_generator, number
 from boosting_core.search import Limits, midpoint
 
 FEWEST_VALIDATION_ROWS = 10
+TOLERANCE = 1e-3  # a round is better only if it removes this share of the starting loss
 
 
 @dataclass(eq=False)
@@ -54,18 +57,27 @@ class _BinnedNewton(SecondOrder):
 class _Column:
     """Grows trees on one column. Its few bins take the place of the table's many rows."""
 
-    def __init__(self, shape: ShapeFunction, bins: np.ndarray, limits: Limits) -> None:
-        self.bins, self.counts = bins, np.bincount(bins, minlength=len(shape.scores))
+    def __init__(
+        self, shape: ShapeFunction, bins: np.ndarray, limits: Limits, rng: np.random.Generator
+    ) -> None:
+        self.shape, self.bins, self.rng = shape, bins, rng
+        self.counts = np.bincount(bins, minlength=len(shape.scores))
         self.table = np.append(np.arange(len(shape.scores) - 1), np.nan)[:, np.newaxis]
         search = ExactSearch(self.table, np.array([len(shape.categories or ())]))
         self.grower = Grower(search, _BinnedNewton(reg_lambda=1.0), limits)
 
-    def fit_tree(self, gradient: np.ndarray, hessian: np.ndarray) -> np.ndarray:
-        """Return the tree's value in each bin."""
-        sums = [np.bincount(self.bins, statistic, len(self.table)) for statistic in (gradient, hessian)]
-        statistics = np.array([sums[0], sums[1] + 1e-16 * self.counts, self.counts])
-        root = self.grower.grow(statistics, np.flatnonzero(self.counts))
-        return self.grower.flatten(root.walk()).predict(self.table)
+    def fit_trees(self, gradient: np.ndarray, hessian: np.ndarray, smooth: bool) -> np.ndarray:
+        """Return the value in each bin of one tree, or of one for each class."""
+        if gradient.ndim == 2:
+            return np.transpose([self.fit_trees(*one, smooth) for one in zip(gradient, hessian, strict=True)])
+        group = np.arange(len(self.table))
+        if smooth and self.shape.categories is None and len(self.shape.edges):
+            group[:-1] = group[:-1] > self.rng.integers(len(self.shape.edges))  # leave one cut to try
+        hessian = np.maximum(hessian, 1e-16)  # categories are sorted by gradient / Hessian
+        sums = [np.bincount(self.bins, statistic, len(group)) for statistic in (gradient, hessian)]
+        statistics = np.array([np.bincount(group, statistic) for statistic in (*sums, self.counts)])
+        root = self.grower.grow(statistics, np.flatnonzero(statistics[2]))
+        return self.grower.flatten(root.walk()).predict(self.table[group])
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -76,8 +88,11 @@ class EBM(Estimator):
     ----------
     n_estimators : int, default=500
         The most rounds. A round fits one tree to each column in turn.
-    learning_rate : float, default=0.05
+    learning_rate : float, default=0.1
         Multiplies every tree. It is small so that the order of the columns hardly matters.
+    smoothing_rounds : int, default=100
+        In this many first rounds, a numeric column's cut is drawn at random instead of searched
+        for. Many small steps in random places make a smooth curve, which overfits less.
     max_leaf_nodes : int, default=3
         The most leaves in a tree.
     min_samples_leaf : int, default=4
@@ -92,9 +107,9 @@ class EBM(Estimator):
     n_iter_no_change : int or None, default=20
         Stop after this many rounds with no better validation loss, and keep the best round.
     random_state : int, generator or None, default=None
-        Seeds the choice of validation rows.
+        Seeds the validation rows and the smoothing cuts.
     verbose : int, default=0
-        If not 0, print each round's loss.
+        Print the loss once in this many rounds; 0 prints nothing.
 
     Attributes
     ----------
@@ -109,7 +124,8 @@ class EBM(Estimator):
     """
 
     n_estimators: int = 500
-    learning_rate: float = 0.05
+    learning_rate: float = 0.1
+    smoothing_rounds: int = 100
     max_leaf_nodes: int = 3
     min_samples_leaf: int = 4
     max_bins: int = 256
@@ -120,6 +136,7 @@ class EBM(Estimator):
     verbose: int = 0
 
     _rules = {
+        "smoothing_rounds": integer(0),
         "max_leaf_nodes": integer(2),
         "min_samples_leaf": integer(1),
         "max_bins": integer(2),
@@ -147,18 +164,16 @@ class EBM(Estimator):
         raise NotImplementedError
 
     def _fit(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> None:
-        matrix, target, weight = matrix[weight > 0], target[weight > 0], weight[weight > 0]
-        weight = weight / weight.mean()
+        matrix, target, weight = drop_weightless(matrix, target, weight)
+        weight, rng = weight / weight.mean(), make_generator(self.random_state)
         self.intercept_ = self._loss().initial(target, weight)
-        self.shape_functions_ = {
-            name: self._flat_shape(values, categories)
-            for name, values, categories in zip(
-                self.schema_.names, matrix.T, self.schema_.categories, strict=True
-            )
-        }
-        shapes = list(self.shape_functions_.values())
+        shapes = [
+            self._flat_shape(values, categories, weight)
+            for values, categories in zip(matrix.T, self.schema_.categories, strict=True)
+        ]
+        self.shape_functions_ = dict(zip(self.schema_.names, shapes, strict=True))
         bins = np.array([shape.bins(values) for shape, values in zip(shapes, matrix.T, strict=True)])
-        bags = [self._fit_bag(bins, target, weight, held_out) for held_out in self._validation_rows(target)]
+        bags = [self._fit_bag(bins, target, weight, rows, rng) for rows in self._held_out(len(target), rng)]
         self.n_estimators_ = np.array([rounds for rounds, _ in bags])
         for column, shape in enumerate(shapes):
             scores = np.mean([curves[column] for _, curves in bags], axis=0)
@@ -166,62 +181,62 @@ class EBM(Estimator):
             shape.scores, self.intercept_ = scores - level, self.intercept_ + level
             if len(scores) - 1 not in bins[column]:  # training says nothing about a gap here
                 shape.scores[-1] = 0
-        size = (
-            np.average(np.abs(self._terms(matrix)), axis=0, weights=weight)
-            .reshape(len(shapes), -1)
-            .sum(axis=1)
-        )
+        size = weight @ np.abs(self._terms(matrix)).reshape(*matrix.shape, -1).sum(axis=2)
         self.feature_importances_ = size / (size.sum() or 1)
 
-    def _flat_shape(self, values: np.ndarray, categories: tuple[Any, ...] | None) -> ShapeFunction:
-        edges = np.arange(len(categories) - 1) + 0.5 if categories else _edges(values, self.max_bins)
+    def _flat_shape(self, values: np.ndarray, categories: Any, weight: np.ndarray) -> ShapeFunction:
+        lowest, highest = (
+            [np.arange(len(categories))] * 2 if categories else bin_edges(values, weight, self.max_bins)
+        )
+        edges = np.array(list(map(midpoint, highest[:-1], lowest[1:])))
         return ShapeFunction(edges, categories, np.zeros((len(edges) + 2, *np.shape(self.intercept_))))
 
-    def _validation_rows(self, target: np.ndarray) -> list[np.ndarray]:
+    def _held_out(self, n_rows: int, rng: np.random.Generator) -> list[np.ndarray]:
         """For each bag, which rows it sets aside. The bags take turns along one shuffle."""
-        size = int(self.validation_fraction * len(target))
+        size = int(self.validation_fraction * n_rows)
         if self.n_iter_no_change is None or size < FEWEST_VALIDATION_ROWS:
-            return [np.zeros(len(target), dtype=bool)]
-        place = make_generator(self.random_state).permutation(len(target))
-        return [(place + bag * size) % len(target) < size for bag in range(self.outer_bags)]
+            return [np.zeros(n_rows, dtype=bool)]
+        place = rng.permutation(n_rows)
+        return [(place + bag * size) % n_rows < size for bag in range(self.outer_bags)]
 
     def _fit_bag(
-        self, bins: np.ndarray, target: np.ndarray, weight: np.ndarray, held_out: np.ndarray
+        self,
+        bins: np.ndarray,
+        y: np.ndarray,
+        weight: np.ndarray,
+        held_out: np.ndarray,
+        rng: np.random.Generator,
     ) -> tuple[int, list[np.ndarray]]:
         """Boost on the rows that are not held out; return the best round and its curves."""
-        shapes, loss = list(self.shape_functions_.values()), self._loss()
         limits = Limits(max_leaves=self.max_leaf_nodes, min_weight_leaf=self.min_samples_leaf, min_gain=0)
         columns = [
-            _Column(shape, codes[~held_out], limits) for shape, codes in zip(shapes, bins, strict=True)
+            _Column(shape, codes[~held_out], limits, rng)
+            for shape, codes in zip(self.shape_functions_.values(), bins, strict=True)
         ]
         watched = held_out if held_out.any() else ~held_out
-        best_loss, best_round, best_curves = np.inf, 0, []
-        for done, curves in enumerate(self._boost(columns, target[~held_out], weight[~held_out]), start=1):
-            margin = self.intercept_ + sum(
-                curve[codes] for curve, codes in zip(curves, bins[:, watched], strict=True)
-            )
-            mean_loss = loss.mean(target[watched], margin, weight[watched])
-            if self.verbose:
-                print(f"round {done} of {self.n_estimators}: loss {mean_loss:.6g}")
-            if mean_loss < best_loss * (1 - 1e-5) or not held_out.any():
-                best_loss, best_round, best_curves = mean_loss, done, list(curves)
-            elif done - best_round == self.n_iter_no_change:
+        start = self._loss().mean(y, np.full((len(y), *np.shape(self.intercept_)), self.intercept_), weight)
+        patience = Patience(self.n_iter_no_change if held_out.any() else None, TOLERANCE * start)
+        for index, curves in enumerate(self._boost(columns, y[~held_out], weight[~held_out])):
+            terms = [curve[codes] for curve, codes in zip(curves, bins[:, watched], strict=True)]
+            loss = self._loss().mean(y[watched], self.intercept_ + np.sum(terms, axis=0), weight[watched])
+            report(index, self.n_estimators, {"loss": loss}, self.verbose)
+            if patience.is_spent(index, loss):
                 break
-        return best_round, best_curves
+            if patience.best_round == index or not held_out.any():
+                best = index + 1, list(curves)
+        return best
 
     def _boost(self, columns: list[_Column], y: np.ndarray, weight: np.ndarray) -> Iterator:
         """Yield the curves after each round."""
-        loss = self._loss()
-        curves = [shape.scores for shape in self.shape_functions_.values()]
+        loss, curves = self._loss(), [column.shape.scores for column in columns]
         margin = np.full((len(y), *np.shape(self.intercept_)), self.intercept_)
-        for _ in range(self.n_estimators):
+        for done in range(self.n_estimators):
             for index, column in enumerate(columns):
-                gradients = np.atleast_2d(weight * loss.gradient(y, margin).T)
-                hessians = np.atleast_2d(weight * loss.hessian(y, margin).T)
-                trees = list(map(column.fit_tree, gradients, hessians))  # one a class
-                step = self.learning_rate * np.transpose(trees).reshape(curves[index].shape)
-                curves[index] = curves[index] + step
-                margin += step[column.bins]
+                gradient = weight * loss.gradient(y, margin).T
+                hessian = weight * loss.hessian(y, margin).T
+                tree = column.fit_trees(gradient, hessian, done < self.smoothing_rounds)
+                curves[index] = curves[index] + self.learning_rate * tree
+                margin += self.learning_rate * tree[column.bins]
             yield curves
 
 
@@ -250,14 +265,3 @@ class EBMClassifier(EBM, Classifier):
 
     def _predict_proba(self, matrix: np.ndarray) -> np.ndarray:
         return self._loss().probabilities(self._margin(matrix))
-
-
-def _edges(values: np.ndarray, max_bins: int) -> np.ndarray:
-    """Cuts between neighbouring values: all of them if they fit, else at evenly spaced quantiles."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    after = np.arange(len(distinct) - 1)
-    if len(distinct) > max_bins:
-        after = np.intersect1d(
-            after, counts.cumsum().searchsorted(np.arange(1, max_bins) * counts.sum() / max_bins)
-        )
-    return np.array([midpoint(distinct[index], distinct[index + 1]) for index in after])

@@ -57,7 +57,7 @@ class MedianSearch(SurrogateSearch):
         target, weight, values = self.target[rows], self.weight[rows], self.columns[:, rows]
         target = target - np.median(target)
         places = {}
-        for column in np.flatnonzero(self.n_categories):
+        for column in np.flatnonzero(self.n_categories).tolist():
             places[column] = self._line_up(values[column], target, weight, self.n_categories[column])
             values[column] = places[column][np.nan_to_num(values[column], nan=-1).astype(int)]
         order = values.argsort(axis=1, kind="stable")

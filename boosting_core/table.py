@@ -102,9 +102,9 @@ def split_columns(X: Any) -> tuple[list[str] | None, Any]:
 
 
 def as_array(values: Any) -> np.ndarray:
-    """Convert without turning numbers into text. pandas' several gap markers become None."""
+    """Convert without turning numbers into text. pandas' several gap markers become NaN."""
     if hasattr(values, "isna") and np.asarray(values).dtype == object:
-        return np.where(np.asarray(values.isna()), None, np.asarray(values))
+        return np.where(np.asarray(values.isna()), np.nan, np.asarray(values))
     array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
     if array.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
@@ -135,7 +135,7 @@ def _restore_numbers(column: np.ndarray) -> np.ndarray:
     try:
         return as_numbers(column, "X").astype(object)
     except ValueError:
-        return np.where(column == "nan", None, column)
+        return np.where(column == "nan", "", column)
 
 
 def _is_categorical(X: Any, position: int) -> bool:
