@@ -112,3 +112,15 @@ def prune(tree: Node, gamma: float) -> Node:
     children = {side: prune(tree[side], gamma) for side in ("left", "right")}
     keep = tree["gain"] >= gamma or any("left" in child for child in children.values())
     return tree | children if keep else {"value": tree["value"]}
+
+
+def best_step(error: float) -> float:
+    return np.log((1 - error) / error) / 2
+
+
+def loss_from_error(total_weight: float, error: float, beta: float) -> float:
+    return total_weight * ((1 - error) * np.exp(-beta) + error * np.exp(beta))
+
+
+def residual_after(residual: float, nu: float, M: int) -> float:
+    return residual * (1 - nu) ** M
