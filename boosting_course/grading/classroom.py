@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from boosting_course.assignments.submissions import notebook_language, written_answers
 from boosting_course.grading import limits, store
-from boosting_course.grading.borrowing import borrowed_from
+from boosting_course.grading.borrowing import flags
 from boosting_course.grading.catalogue import Catalogue
 from boosting_course.grading.choosing import Choice, choose
 from boosting_course.grading.comparing import pytest_session
@@ -100,10 +100,9 @@ def _begin(student: Student, choice: Choice, notes: list[str]) -> tuple[Result, 
     plan = make_plan(choice.cells, assignment)
     result = Result(student, assignment, choice.file.name, notebook_language(choice.cells), notes=list(notes))
     if choice.rivals:
-        result.notes.insert(0, f"chose {choice.file.name} over {', '.join(sorted(choice.rivals))}")
-    for question in assignment.questions:
-        if question.from_scratch and (library := borrowed_from(question.name, plan.statements)):
-            result.flags[question.name] = library
+        chosen, *others = (name.split("/", 1)[-1] for name in [choice.file.name, *sorted(choice.rivals)])
+        result.notes.insert(0, f"chose {chosen} over {', '.join(others)}")
+    result.flags = flags(plan)
     result.answers = written_answers(choice.cells, assignment)
     return result, plan
 

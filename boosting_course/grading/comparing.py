@@ -61,8 +61,9 @@ def nbval_passes(source: str, expected: str, execute: Callable[[str], str]) -> b
 @cache
 def pytest_session() -> pytest.Session:
     """nbval is a pytest plugin. This session has no other, and none of the user's settings."""
-    arguments = ["-p", "nbval.plugin", "--nbval", "-c", os.devnull, "--noconftest", "-s", "--assert=plain"]
+    arguments = ["-c", str(Path(__file__).with_name("nbval.ini")), "-p", "nbval.plugin", "--nbval"]
+    arguments += ["--noconftest", "--capture=no", "--assert=plain"]
     isolated = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
     with mock.patch.dict(os.environ, isolated):
-        config = pytest.Config.fromdictargs({}, [*arguments, "--rootdir", str(Path(__file__).parent)])
+        config = pytest.Config.fromdictargs({}, arguments)
     return pytest.Session.from_config(config)

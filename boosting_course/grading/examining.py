@@ -40,7 +40,7 @@ def examine(plan: Plan, launcher: Launcher, seconds: float, cancelled: threading
 
 def _run_notebook(session: Session, plan: Plan) -> dict[str, Reply]:
     """Returns the failed attempts to set a variable, by its name."""
-    failures = {}
+    failures: dict[str, Reply] = {}
     moments = sorted({END}.union(*plan.moments.values()))
     for cell, statements in groupby(plan.statements, lambda statement: statement.cell):
         while moments[0] < cell:

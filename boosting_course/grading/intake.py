@@ -21,7 +21,7 @@ from boosting_course.language import mark
 # As written by Moodle's mod/assign/classes/downloader.php and Canvas's lib/content_zipper.rb.
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?", re.DOTALL)
 CANVAS = re.compile(
-    r"(?!anon_)(?P<name>[^\WA-Z]*?)_?(LATE_|late_)?(?<![^_])(?P<id>\d+)_(\d+_.+|text\.html|link\.html)"
+    r"(?!anon_|\d+_)(?P<name>[^\WA-Z]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_([1-9]\d*_.+|text\.html|link\.html)"
 )
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(\d+_.+|text\.html|link\.html)")
 CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
@@ -120,7 +120,7 @@ def _listing(path: Path, archives: ExitStack, skip: set[Path]) -> list[File]:
         except (Unreadable, *DAMAGE) as error:
             raise CourseError(f"{path} cannot be graded ({error}).") from None
     else:
-        return [File((_clean(path.name),), partial(path.open, "rb"), _modified(path))]
+        return [_on_disk((_clean(path.name),), path)]
     return _unwrapped(files, path)
 
 
@@ -158,7 +158,7 @@ def _folder(folder: Path, parts: tuple[str, ...], skip: set[Path]) -> Iterator[F
         elif path.is_file() and path.suffix.lower() == ".zip":
             yield from _inner_archive(partial(zipfile.ZipFile, path), here, nested=False)
         elif path.is_file():
-            yield File(here, partial(path.open, "rb"), _modified(path))
+            yield _on_disk(here, path)
 
 
 def _archive(reopen: OpenArchive, parts: tuple[str, ...], nested: bool) -> Iterator[File]:
@@ -237,5 +237,5 @@ def _clean(name: str) -> str:
     return "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in composed)
 
 
-def _modified(path: Path) -> tuple[int, ...]:
-    return time.localtime(path.stat().st_mtime)[:6]
+def _on_disk(parts: tuple[str, ...], path: Path) -> File:
+    return File(parts, lambda: path.open("rb"), time.localtime(path.stat().st_mtime)[:6])

@@ -26,17 +26,6 @@ from boosting_course.grading import limits
 NEW_PROCESS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"}
 
 
-class Magics:
-    """Stands in for IPython. Installing, timing and shell commands have no bearing on an answer."""
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name in ("writefile", "file"):
-            Path(line.split()[-1]).write_text(cell)
-
-    def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: None
-
-
 class Notebook:
     """The student's variables, now and as they were at chosen moments."""
 
@@ -51,7 +40,8 @@ class Notebook:
         return ""
 
     def remember(self, moment: int) -> str:
-        self.moments[moment] = dict(self.variables)
+        # With the built-ins, so that a later `sum = 0` does not count as a name that was still to come.
+        self.moments[moment] = vars(builtins) | self.variables
         return ""
 
     def check(self, source: str) -> str:
@@ -89,7 +79,6 @@ def confine() -> None:
 def restore_defaults(original_builtins: dict[str, Any]) -> None:
     """Undo the settings by which one cell could break another."""
     builtins.__dict__.update(original_builtins)
-    sys.settrace(None)
     sys.setrecursionlimit(3000)  # as in Jupyter
     sys.stdin = io.StringIO("\n" * 1000)  # `input()` gets Enter, until a loop has asked too often
     sys.stdout = sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123, SIM115
@@ -105,7 +94,7 @@ def serve() -> None:
     sys.path.append(str(Path.cwd()))
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
-    original_builtins = vars(builtins) | {"get_ipython": Magics, "display": print, "exit": sys.exit}
+    original_builtins = vars(builtins) | {"display": print, "exit": sys.exit}
     notebook = Notebook()
     confine()
 

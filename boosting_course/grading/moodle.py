@@ -49,7 +49,7 @@ class Worksheet:
             return "" if (index := column(names)) is None else row[index].strip()
 
         # Language packs disagree on the grade's header, but Moodle always puts it just before the maximum.
-        self._grade = column(GRADE) if column(GRADE) is not None else (column(MAXIMUM) or 0) - 1
+        self._grade = (column(MAXIMUM) or 0) - 1 if (grade := column(GRADE)) is None else grade
         self._participants = []
         maxima = []
         for place, row in self._sheet.body():

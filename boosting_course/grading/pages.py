@@ -22,5 +22,5 @@ _TEMPLATES.filters |= {"markdown": prose.render, "with_code": prose.with_code, "
 
 def write_page(path: Path, template: str, /, **values: object) -> None:
     language = {"pt": "pt-BR"}.get(current_language(), current_language())
-    page = _TEMPLATES.get_template(template).render(values, language=language, generator=GENERATOR)
-    write_whole(path, page.encode(errors="replace"))
+    page = _TEMPLATES.get_template(template).generate(values, language=language, generator=GENERATOR)
+    write_whole(path, (piece.encode(errors="replace") for piece in page))

@@ -66,11 +66,11 @@ class Kernel:
                     return reply.result()
                 if self.seconds > deadline:
                     return Reply("time")
-        except psutil.NoSuchProcess:
+        except psutil.Error:
             return Reply("crash")
 
     def stop(self) -> None:
-        with contextlib.suppress(psutil.NoSuchProcess):
+        with contextlib.suppress(psutil.Error):
             self._python.kill()
         self._child.wait()
         self._messenger.shutdown()

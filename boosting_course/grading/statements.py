@@ -3,15 +3,14 @@
 import ast
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from boosting_course.assignments.observing import has_decimal_comma
+from boosting_course.grading.magics import without_magics
 from boosting_course.grading.notebooks import Cell
 
-WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?<=^)(?P<indent> *)%time +", re.MULTILINE)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -57,9 +56,9 @@ def parse_code(cells: Sequence[Cell], answers: Collection[str] = ()) -> Code:
                 code.broken.append(
                     BrokenCell(cell["source"], f"{type(error).__name__}: {error}"[:300], comma)
                 )
+    missing = set(answers) - code.answered()
     for index, cell in enumerate(cells):
-        if cell["cell_type"] != "code" and any(name in cell["source"] for name in answers):
-            missing = set(answers) - code.answered()
+        if cell["cell_type"] != "code" and any(name in cell["source"] for name in missing):
             try:
                 found = split(re.sub(r"\A\s*```\w*\n|\n```\s*\Z", "", cell["source"]), index)
             except PARSE_ERRORS:
@@ -72,19 +71,26 @@ def parse_code(cells: Sequence[Cell], answers: Collection[str] = ()) -> Code:
 
 def split(source: str, cell: int) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):
-        source = WRAPPING_MAGIC.sub(lambda match: match["indent"] or "", source)
         try:
             module = ast.parse(source, "<cell>")
         except SyntaxError:
-            module = ast.parse(TransformerManager().transform_cell(source), "<cell>")
+            module = ast.parse(without_magics(source), "<cell>")
     return [_describe(node, cell) for node in module.body]
 
 
 def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> set[str]:
     """These names, and every name that their definitions lead to."""
-    needed = set(names)
-    while more := {name for s in statements if s.binds & needed for name in s.reads} - needed:
-        needed |= more
+    definitions = defaultdict(list)
+    for index, statement in enumerate(statements):
+        for name in statement.binds:
+            definitions[name].append(index)
+    needed, followed = set(names), set[int]()
+    pending = list(needed)
+    while pending:
+        for index in set(definitions[pending.pop()]) - followed:
+            followed.add(index)
+            pending += statements[index].reads - needed
+            needed |= statements[index].reads
     return needed
 
 

@@ -1,0 +1,188 @@
+import io
+import unicodedata
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+from grading.handins import (
+    MEDIAN,
+    cell,
+    exercise,
+    saved,
+    solved,
+    write_folder,
+    zipped,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boosting_course.errors import CourseError
+from boosting_course.grading import limits
+from boosting_course.grading.catalogue import Catalogue
+from boosting_course.grading.choosing import choose
+from boosting_course.grading.intake import collect
+from boosting_course.grading.notebooks import Unreadable, parse_cells
+
+NAME = "Aluna Fictícia Ç"
+
+
+@pytest.fixture(scope="module")
+def catalogue():
+    return Catalogue()
+
+
+@pytest.fixture(params=["zip", "folder"])
+def take_in(request, tmp_path):
+    """The same layout must read the same, zipped or not."""
+    with ExitStack() as archives:
+
+        def run(files):
+            if request.param == "zip":
+                write_folder(tmp_path, {"class.zip": zipped(files)})
+                return collect([tmp_path / "class.zip"], archives)
+            return collect([write_folder(tmp_path / "class", files)], archives)
+
+        yield run
+
+
+def roll(intake):
+    return [(student.name, student.id, len(student.files)) for student in intake.students]
+
+
+@pytest.mark.parametrize(
+    "path, name, number",
+    [
+        (f"{NAME}.ipynb", NAME, ""),
+        (f"{NAME}.IPYNB.txt", NAME, ""),
+        (f"{NAME}/deep/list_1_2_final.ipynb", NAME, ""),
+        (unicodedata.normalize("NFD", f"{NAME}.ipynb"), NAME, ""),
+        (f"{NAME}_41_assignsubmission_file/a.ipynb", NAME, "41"),
+        (f"{NAME}_41_assignsubmission_file_/a.ipynb", NAME, "41"),
+        (f"{NAME}_41_assignsubmission_file_a.ipynb", NAME, "41"),
+        (f"{NAME}_41_assignsubmission_file_B_7_assignsubmission_file_a.ipynb", NAME, "41"),
+        (f"download/{NAME}_41_assignsubmission_file/a.ipynb", NAME, "41"),
+        ("fictíciaaluna_41_977_robust_losses-1.ipynb", "fictíciaaluna", "41"),
+        ("fictíciaaluna_LATE_41_977_2_3_a.ipynb", "fictíciaaluna", "41"),
+        ("submissions/studenta2_41_977_a.ipynb", "studenta2", "41"),
+        ("studenta_41_text.html", "studenta", "41"),
+        ("LATE_anon_x7Kq2_977_a.ipynb", "anon", "x7Kq2"),
+        ("a_2026_03_15.ipynb", "a_2026_03_15", ""),
+        ("2026_03_15.ipynb", "2026_03_15", ""),
+    ],
+)
+def test_who_a_file_belongs_to(take_in, path, name, number):
+    assert roll(take_in({path: b"{}"})) == [(name, number, 1)]
+
+
+def test_namesakes_stay_two_and_one_students_files_stay_together(take_in):
+    folders = ["A_1_assignsubmission_file", "A_1_assignsubmission_onlinetext", "A_2_assignsubmission_file"]
+    assert roll(take_in({f"{folder}/a.ipynb": b"" for folder in folders})) == [("A", "1", 2), ("A", "2", 1)]
+
+
+def test_clutter_and_strays_are_passed_over(take_in):
+    clutter = ["__MACOSX/class/._A.ipynb", "class/.ipynb_checkpoints/A-checkpoint.ipynb", "class/.DS_Store"]
+    intake = take_in(dict.fromkeys([*clutter, "class/A.ipynb", "class/B/x.ipynb", "class/notes.txt"], b""))
+    assert roll(intake) == [("A", "", 1), ("B", "", 1)]
+    assert intake.passed_over == ["notes.txt"]
+
+
+def test_a_students_own_zip_is_opened(take_in, catalogue):
+    (student,) = take_in({"A_1_assignsubmission_file/work.zip": zipped({"w/a.ipynb": solved()})}).students
+    (choice,), _ = choose(student, catalogue)
+    assert choice.file.name == "A_1_assignsubmission_file/work/w/a.ipynb"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_names_in_zips_that_do_not_state_their_encoding(tmp_path, encoding):
+    name = "Conceição Fictícia".encode(encoding)
+    (tmp_path / "c.zip").write_bytes(
+        zipped({"#" * len(name) + ".ipynb": b""}).replace(b"#" * len(name), name)
+    )
+    with ExitStack() as archives:
+        assert roll(collect([tmp_path / "c.zip"], archives)) == [("Conceição Fictícia", "", 1)]
+
+
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("A/a.ipynb", b"", "unreadable: the file is empty"),
+        ("A/a.ipynb", saved(solved())[:900], "unreadable: not valid JSON"),
+        ("A/a.ipynb", b"[" * 100_000, "unreadable: not valid JSON"),
+        ("A/a.ipynb", b'{"cells": [1]}', "unreadable: JSON, but not a Jupyter notebook"),
+        ("A/a.ipynb", b" " * limits.NOTEBOOK + b"{}", "too large: the limit is 32 MiB"),
+        ("A/a.ipynb", [cell("#" * limits.TEXT)], "too large: the limit is 500000 characters"),
+        ("A/a.ipynb", [cell("x = 1")], "unknown assignment: the notebook answers none"),
+        (
+            "A/a.ipynb",
+            [cell("check = Checker('exam', globals())")],
+            "unknown assignment: its solution, 'exam'",
+        ),
+        ("A/report.pdf", b"%PDF", "no notebook: only report.pdf"),
+        ("A/work.zip", b"not a zip", "unreadable: File is not a zip"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_cause_is_named(take_in, catalogue, name, content, cause):
+    (student,) = take_in({name: content}).students
+    choices, problems = choose(student, catalogue)
+    assert choices == []
+    assert str(*problems.values()).startswith(cause)
+
+
+def test_the_file_with_most_answers_is_chosen(take_in, catalogue):
+    files = {"A/a.ipynb": solved(**{MEDIAN: None}), "A/b.ipynb": solved(), "A/c.ipynb": exercise()}
+    (choice,), problems = choose(take_in(files | {"A/d.ipynb": b"?", "B.ipynb": b""}).students[0], catalogue)
+    assert (choice.file.name, sorted(choice.rivals)) == ("A/b.ipynb", ["A/a.ipynb", "A/c.ipynb"])
+    assert list(problems) == ["A/d.ipynb"]
+
+
+def test_between_equals_the_newest_is_chosen(tmp_path, catalogue):
+    with zipfile.ZipFile(tmp_path / "c.zip", "w") as archive:
+        for name, day in (("a", 2), ("b", 1)):
+            entry = zipfile.ZipInfo(f"A_1_assignsubmission_file/{name}.ipynb", (2026, 3, day, 0, 0, 0))
+            archive.writestr(entry, saved(solved()))
+    with ExitStack() as archives:
+        (choice,), _ = choose(*collect([tmp_path / "c.zip"], archives).students, catalogue)
+    assert choice.file.parts[-1] == "a.ipynb"
+
+
+def test_a_notebook_without_its_suffix_is_found(take_in, catalogue):
+    (choice,), _ = choose(*take_in({"A/homework": solved(), "A/a.pdf": b"%PDF"}).students, catalogue)
+    assert choice.assignment.name == "robust_losses"
+
+
+def test_paths_that_leave_the_archive_are_refused(tmp_path, catalogue):
+    names = ["../A.ipynb", "B/../../x.ipynb", "/C.ipynb", "..\\D.ipynb"]
+    folder = write_folder(tmp_path / "in", {"c.zip": zipped(dict.fromkeys(names, solved()))})
+    with ExitStack() as archives:
+        outcomes = [choose(student, catalogue) for student in collect([folder / "c.zip"], archives).students]
+    assert [str(*problems.values()) for _, problems in outcomes] == ["refused: its path leaves the zip"] * 4
+    assert sorted(tmp_path.rglob("*")) == [folder, folder / "c.zip"]
+
+
+def test_a_link_to_someone_elses_work_is_refused(tmp_path, catalogue):
+    write_folder(tmp_path, {"key.ipynb": solved(), "class/B.ipynb": solved()})
+    (tmp_path / "class/A.ipynb").symlink_to(tmp_path / "key.ipynb")
+    choices, problems = choose(collect([tmp_path / "class"], ExitStack()).students[0], catalogue)
+    assert (choices, str(*problems.values())) == ([], "refused: a symbolic link")
+
+
+@pytest.mark.parametrize("limit, value", [("ARCHIVE", limits.MIB), ("ARCHIVE_ENTRIES", 1)])
+def test_an_oversized_archive_is_refused(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    write_folder(tmp_path, {"c.zip": zipped({"A.ipynb": bytes(limits.MIB), "B.ipynb": b"{}"})})
+    with pytest.raises(CourseError, match="too large: the limit is 1 "), ExitStack() as archives:
+        collect([tmp_path / "c.zip"], archives)
+
+
+JSON_LIKE = st.text('{}[]",: 1\\', max_size=20)
+
+
+@given(st.binary(max_size=40) | JSON_LIKE.map(lambda text: f'{{"cells": [{text}]}}'.encode()))
+def test_any_bytes_are_cells_or_a_named_cause(data):
+    try:
+        cells = parse_cells(io.BytesIO(data))
+    except Unreadable as problem:
+        assert str(problem).startswith("unreadable: ")
+    else:
+        assert all(isinstance(each["source"], str) for each in cells)
