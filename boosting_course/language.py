@@ -1,4 +1,4 @@
-"""The reader's language: short messages and the decimal mark. Standard library only, so it runs in a browser."""
+"""The reader's language: messages and the decimal mark. Standard library only, so it runs in a browser."""
 
 import ast
 import re
@@ -68,7 +68,7 @@ def catalogue(language: str) -> dict[str, str]:
     """Every message of a language. Read straight from the .po files: `gettext` would need them compiled."""
     messages = {}
     for path in sorted((CONTENT / "translations" / language).rglob("*.po")):
-        for english, translated in _ENTRY.findall(path.read_text("utf-8")):
+        for english, translated in _ENTRY.findall(path.read_text("utf-8-sig")):
             messages[ast.literal_eval(f"({english})")] = ast.literal_eval(f"({translated})")
     messages.pop("", None)  # the files' headers
     return messages

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from boosting_course.language import use_language
 
+pytest.register_assert_rewrite("page_checks")
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("course")
 

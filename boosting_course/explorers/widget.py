@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 
 
 class Plot(anywidget.AnyWidget):
-    """Draws one of the pictures in `data`, chosen by the traits `index_0`, `index_1`, … on a grid of `shape`."""
+    """Draws the picture in `data` that the traits `index_0`, `index_1`, … pick on a grid of `shape`."""
 
     _esm = (HERE / "renderer.js").read_text("utf-8")
     _css = (HERE / "renderer.css").read_text("utf-8")

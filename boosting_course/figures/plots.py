@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
-from boosting_course.language import current_language
+from boosting_course.language import current_language, tr
 from boosting_course.outputs import captioned, publish
 from boosting_course.palette import BLUE, CYCLE, INK, ORANGE
 
@@ -53,9 +53,9 @@ def panels(count: int, width: float = 3.6, height: float = 2.9) -> list[Axes]:
 
 def show(*all_axes: Axes, caption: str, alt: str) -> None:
     """Display panels as one figure. `alt` says what someone who cannot see it is missing."""
-    images = "".join(_image(axes) for axes in all_axes)
-    group = f'<div class="course-panels" role="img" aria-label="{escape(alt)}">{images}</div>'
-    publish(captioned(group.replace('alt=""', f'alt="{escape(alt)}"', 1), caption), caption)
+    later = tr("Another panel of the same figure")
+    images = "".join(_image(axes, later if n else alt) for n, axes in enumerate(all_axes))
+    publish(captioned(f'<div class="course-panels">{images}</div>', caption), caption)
 
 
 def class_points(axes: Axes, X: ArrayLike, y: ArrayLike, labels: Sequence[str], size: ArrayLike = 22) -> None:
@@ -88,7 +88,7 @@ class _DecimalComma(ScalarFormatter):
         return super().__call__(x, pos).replace(".", ",")
 
 
-def _image(axes: Axes) -> str:
+def _image(axes: Axes, alt: str) -> str:
     if axes.axison and not (axes.get_xlabel() and axes.get_ylabel()):
         raise ValueError("Label both axes of every panel.")
     figure = axes.get_figure(root=True)
@@ -101,4 +101,4 @@ def _image(axes: Axes) -> str:
     figure.savefig(png, format="png", dpi=2 * PIXELS_PER_INCH)
     width, height = np.rint(figure.get_size_inches() * PIXELS_PER_INCH).astype(int)
     data = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="" width="{width}" height="{height}" src="data:image/png;base64,{data}">'
+    return f'<img alt="{escape(alt)}" width="{width}" height="{height}" src="data:image/png;base64,{data}">'

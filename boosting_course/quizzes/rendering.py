@@ -1,6 +1,8 @@
 """Questions as HTML forms; outputs.css does the uncovering."""
 
+import re
 from collections.abc import Sequence
+from html import escape
 
 from boosting_course.language import tr
 from boosting_course.outputs import inline_html, publish
@@ -26,8 +28,10 @@ def show_questions(questions: Sequence[Question], name: str) -> None:
 
 def _choice(choice: Choice, group: str) -> str:
     verdict = tr("Right.") if choice.right else tr("Not quite.")
+    spoken = escape(re.sub(r"[$`\\]", "", choice.text))  # a label that is all formula names nothing
     return (
         f'<div class="choice{" right" if choice.right else ""}">'
-        f'<label><input type="radio" name="{group}"><span>{inline_html(choice.text)}</span></label>'
+        f'<label><input type="radio" name="{group}" aria-label="{spoken}">'
+        f"<span>{inline_html(choice.text)}</span></label>"
         f'<p class="explanation"><strong>{verdict}</strong> {inline_html(choice.explanation)}</p></div>'
     )

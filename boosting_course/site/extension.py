@@ -1,4 +1,4 @@
-"""The Sphinx extension that makes the theme self-contained, for `boosting build` and `jupyter-book build` alike."""
+"""The book's Sphinx extension, for `boosting build` and stock `jupyter-book build` alike."""
 
 import os
 import shutil
@@ -27,6 +27,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("course.js", loading_method="defer")
     app.connect("config-inited", _configure, priority=100)
     app.connect("html-page-context", _add_language_switch)
+    app.connect("html-page-context", _unlabel_folds)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _copy_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
@@ -36,6 +37,7 @@ def _configure(app: Sphinx, config: Config) -> None:
     use_language(_language(config))
     config.html_static_path = [*config.html_static_path, str(HERE / "static"), str(STYLESHEET)]
     config.templates_path = [*config.templates_path, str(HERE / "templates")]
+    config.html_context["default_mode"] = "auto"
     config.html_favicon = str(HERE / "static" / "favicon.svg")
     config.mathjax_path = "vendor/mathjax/es5/tex-chtml-full.js"
     config.mathjax3_config = {"options": {"enableMenu": False}}  # its menu loads parts that the site lacks
@@ -68,6 +70,12 @@ def _add_language_switch(app: Sphinx, page: str, _: str, context: dict[str, Any]
         for other in LANGUAGES
         if other != language and other in app.config.course_editions
     ]
+
+
+def _unlabel_folds(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:
+    """A screen reader should say a folded cell's visible prompt, not MyST-NB's fixed English label."""
+    if "body" in context:
+        context["body"] = context["body"].replace(' aria-label="Toggle hidden content"', "")
 
 
 def _drop_thebe(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:

@@ -7,7 +7,7 @@ _CODE = re.compile(r"```.*?```|`[^`]+`", re.DOTALL)
 _MATHS = re.compile(r"\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$", re.DOTALL)
 _LINK = re.compile(r"(?<=\])\([^)#]*[)#]|https?://[^\s>)]+")
 _FIELD = re.compile(r"\{[a-z_]\w*(?:![rs])?(?::[^}]*)?\}")
-# Labels that look like decimals but keep their point: C4.5, §16.2, figure 10.2, Python 3.11, version 3.2.0.
+# Labels keep their point: C4.5, §16.2, figure 10.2, Python 3.11, version 3.2.0.
 _LABEL = re.compile(
     r"(?:(?<=[A-Za-z§])|(?<=Python )|(?<=igur[ea] )|(?<=ection )|(?<=eção ))\d+(?:\.\d+)+|\d+\.\d\d?(?:\.\d+)+"
 )

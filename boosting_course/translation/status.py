@@ -21,7 +21,7 @@ PACKAGE_MESSAGES = "messages"
 
 
 def unit_names() -> list[str]:
-    """What gets translated: the package's messages, the notebooks and the quizzes. Exercises follow solutions."""
+    """The package's messages, the notebooks and the quizzes. Exercises follow their solutions."""
     notebooks = [name for name in pages() if name.endswith(".ipynb") and not name.startswith("exercises/")]
     quizzes = sorted(path.relative_to(CONTENT).as_posix() for path in CONTENT.glob("book/quizzes/*.md"))
     return [PACKAGE_MESSAGES, *notebooks, *quizzes]

@@ -1,0 +1,82 @@
+"""What must hold on every page of either edition, checked in one visit."""
+
+from pathlib import PurePosixPath
+
+from browsing import DESKTOP, PHONE
+from playwright.sync_api import expect
+
+from boosting_course.contents import pages
+from boosting_course.paths import CONTENT
+from boosting_course.site.vendor import fetch_package
+
+PAGES = [str(PurePosixPath(name).with_suffix(".html")) for name in pages()]
+MOST_EXPLORER_BYTES = 1_500_000
+
+RAW_MATHS = r"""() => {
+  const copy = document.querySelector("article").cloneNode(true);
+  const notProse = "pre, code, script, style, mjx-container, textarea, .cm-editor";
+  copy.querySelectorAll(notProse).forEach((element) => element.remove());
+  return copy.textContent.match(/.{0,30}(\$|\\[a-zA-Z(\[]).{0,30}/g) ?? [];
+}"""
+# MathJax shows an unknown command in red and carries on.
+BAD_FORMULAS = "mjx-merror, mjx-mtext[style*=red]"
+SERIOUS_FINDINGS = """async () => {
+  const { violations } = await axe.run(
+    { include: [["article"]], exclude: [["mjx-container *"], [".hide:not([open]) .cell_input"]] },
+    { resultTypes: ["violations"] },
+  );
+  return violations
+    .filter((rule) => ["serious", "critical"].includes(rule.impact))
+    .map((rule) => `${rule.id}: ${rule.nodes[0].html.slice(0, 120)} ${rule.nodes[0].failureSummary}`);
+}"""
+# The theme makes wide listings focusable a moment after the page has loaded.
+LISTINGS_SETTLED = """[...document.querySelectorAll("article pre")].every(
+  (pre) => !pre.checkVisibility() || pre.scrollWidth <= pre.clientWidth || pre.tabIndex === 0)"""
+SETTLE = (
+    "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 30))))"
+)
+
+
+def load_axe(page):
+    folder = CONTENT / "_build" / "axe"
+    fetch_package("axe-core@4.14.1", ["axe.min.js"], folder)
+    page.evaluate(f"(() => {{ const define = undefined; {(folder / 'axe.min.js').read_text('utf-8')} }})()")
+
+
+def check_page(page):
+    """The page must have been opened at phone width, where most can go wrong."""
+    assert page.locator(BAD_FORMULAS).all_text_contents() == []
+    assert page.evaluate(RAW_MATHS) == []
+    state = page.locator("script[type*=widget-state]").all_text_contents()
+    assert len("".join(state)) <= MOST_EXPLORER_BYTES
+    load_axe(page)
+    page.wait_for_function(LISTINGS_SETTLED)
+    findings = page.evaluate(SERIOUS_FINDINGS)
+    assert not findings, "\n".join(findings)
+    for explorer in page.locator(".explorer").all():
+        check_sliders(explorer)
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        page.evaluate(SETTLE)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def check_sliders(explorer):
+    """From the opening position, one key press on any slider changes its value and the marks drawn."""
+
+    def marks():
+        return explorer.locator(".explorer-marks").evaluate_all("groups => groups.map((g) => g.innerHTML)")
+
+    opening = marks()
+    for slider in explorer.locator(".widget-slider").all():
+        handle, readout = slider.get_by_role("slider"), slider.locator(".widget-readout")
+        now, last = (float(handle.get_attribute(name)) for name in ("aria-valuenow", "aria-valuemax"))
+        assert last + 1 >= 5
+        value = readout.inner_text()
+        there, back = ("ArrowRight", "ArrowLeft") if now < last else ("ArrowLeft", "ArrowRight")
+        handle.press(there)
+        expect(readout).not_to_have_text(value)
+        assert marks() != opening, f"{slider.inner_text()} changes nothing"
+        handle.press(back)
+        expect(handle).to_have_attribute("aria-valuetext", value)
+        assert marks() == opening

@@ -1,0 +1,56 @@
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from page_checks import PAGES
+
+from boosting_course.contents import read_yaml
+
+
+@cache
+def parse(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {element["id"] for element in parse(path).select("[id]")}
+
+
+@pytest.mark.parametrize("edition", ["", "pt"])
+def test_every_link_leads_to_a_file_and_an_anchor_in_the_site(site, edition):
+    broken = []
+    for name in PAGES:
+        path = site / edition / name
+        for element in parse(path).select("a[href], link[href], script[src], img[src]"):
+            link = urlsplit(element.get("href") or element.get("src"))
+            if link.scheme:
+                assert element.name == "a" or link.scheme == "data"
+                continue
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            inside = target.is_file() and target.is_relative_to(site)
+            if not inside or (link.fragment and unquote(link.fragment) not in anchors(target)):
+                broken.append((name, link.geturl()))
+    assert broken == []
+
+
+@pytest.mark.parametrize(("edition", "other"), [("", "pt"), ("pt", "")])
+def test_the_language_switch_leads_to_the_same_page(site, edition, other):
+    for name in PAGES:
+        path = site / edition / name
+        (switch,) = parse(path).select("a.language-switch")
+        assert (path.parent / switch["href"]).resolve() == site / other / name
+
+
+def test_the_download_is_a_portuguese_notebook_without_images(site):
+    path = site / "pt/book/07_regression_by_hand.html"
+    text = (path.parent / parse(path).select_one("a.btn-download-source-button")["href"]).read_text("utf-8")
+    assert "Regressão" in nbformat.reads(text, 4).cells[0].source
+    assert "image/png" not in text
+
+
+def test_no_link_needs_the_repository_until_its_address_is_set(site):
+    buttons = parse(site / "index.html").select("a.btn-source-repository-button")
+    assert bool(buttons) == bool(read_yaml("_config.yml")["repository"]["url"])

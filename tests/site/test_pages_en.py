@@ -1,0 +1,8 @@
+import pytest
+from browsing import PHONE
+from page_checks import PAGES, check_page
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_in_the_light_theme(name, address, visit):
+    check_page(visit(address, viewport=PHONE, color_scheme="light").open(address + name))
