@@ -141,7 +141,7 @@ def outputs(margin: np.ndarray) -> np.ndarray:
     return margin.T if margin.ndim == 2 else margin[np.newaxis]
 
 
-def draw(rng: np.random.Generator, share: float, total: int) -> np.ndarray | None:
+def draw(rng: "np.random.Generator", share: float, total: int) -> np.ndarray | None:
     """A share of the numbers below `total`, drawn without replacement; None stands for all."""
     if share == 1:
         return None

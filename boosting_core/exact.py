@@ -4,13 +4,39 @@ Each column is sorted once for the whole fit, and a child inherits its rows alre
 The nodes of a level are then laid end to end, so that one running sum scores all their cuts.
 """
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 
-from boosting_core.search import Candidates, Search, midpoint, round_for_exact_sums, tie_floor
+from boosting_core.search import CACHE_SIZE, Candidates, Search, midpoint, round_for_exact_sums, tie_floor
 from boosting_core.subsets import group_columns, merge_candidates, subset_candidates
 from boosting_core.tree import GrowingNode, Split
+
+
+class Level(NamedTuple):
+    """Some nodes laid end to end. The last axis of each array runs over the positions of their rows."""
+
+    bounds: list[int]  # node k lies between bounds[k] and bounds[k + 1]
+    orders: list[np.ndarray]  # for each node and numeric column, the rows from lowest value to highest
+    sums: np.ndarray  # the sums of the node that a position is in
+    earlier_sums: np.ndarray  # the sums of all the nodes before it
+    near_an_end: np.ndarray  # the positions where a cut leaves too few rows on one side
+
+    @classmethod
+    def of(cls, nodes: list[GrowingNode], min_samples_leaf: int) -> "Level":
+        sizes = [len(node.rows) for node in nodes]
+        bounds = [0, *accumulate(sizes)]
+        orders = [node.workspace for node in nodes]
+        sums = np.array([node.sums for node in nodes]).T[:, np.newaxis]
+        earlier_sums = sums.cumsum(axis=-1) - sums
+        near_an_end = np.ones(bounds[-1], dtype=bool)
+        for start, stop in pairwise(bounds):
+            near_an_end[start + min_samples_leaf - 1 : max(0, stop - min_samples_leaf)] = False
+        return cls(
+            bounds, orders, sums.repeat(sizes, -1), earlier_sums.repeat(sizes, -1), near_an_end.nonzero()[0]
+        )
 
 
 class ExactSearch(Search):
@@ -28,12 +54,15 @@ class ExactSearch(Search):
         self.groups = group_columns(np.zeros(X.shape[1], int) if n_categories is None else n_categories)
         self.numeric = self.groups.get(0, np.arange(0))
         self.order = self.columns[self.numeric].argsort(axis=1, kind="stable")  # gaps sort last
-        self.has_gaps = bool(np.isnan(self.columns[self.numeric]).any())
         self._column_starts = self.numeric[:, np.newaxis] * len(X)
+        values = self._values(self.order, slice(None))
+        self.has_gaps = np.isnan(values[:, -1]).tolist()
+        self.has_ties = (values[:, :-1] == values[:, 1:]).any(axis=1).tolist()
         self._is_left = np.zeros(len(X), dtype=bool)
 
     def start(self, statistics: np.ndarray, rows: np.ndarray | None) -> GrowingNode:
         self.statistics = round_for_exact_sums(statistics)
+        self._statistics_by_row = np.ascontiguousarray(self.statistics.T)
         if rows is None:
             return self._node(np.arange(len(self._is_left)), 0, self.order)
         self._is_left[:] = False
@@ -50,56 +79,61 @@ class ExactSearch(Search):
 
     def threshold_candidates(self, nodes: list[GrowingNode]) -> Candidates:
         """Position i of a column stands for the cut just after its i-th sorted row."""
-        sizes = [len(node.rows) for node in nodes]
-        *starts, _ = bounds = [0, *accumulate(sizes)]
-        order = np.concatenate([node.workspace for node in nodes], axis=1)
-        values = self.columns.take(order + self._column_starts)
-        statistics = self.statistics.take(order, axis=1)  # (statistics, columns, positions)
-
-        totals = np.array([node.sums for node in nodes]).T[:, np.newaxis]
-        parent = totals.repeat(sizes, axis=-1)
-        left = statistics.cumsum(axis=-1)
-        if len(nodes) > 1:  # restart the running sum at each node
-            left -= (totals.cumsum(axis=-1) - totals).repeat(sizes, axis=-1)
-
-        if self.has_gaps:
-            gains, gaps_left = self._gains_with_gaps(values, statistics, left, parent, bounds)
-        else:
-            gains = self.allowed_gain(left, parent - left, parent)
-            margin = self.limits.min_samples_leaf
-            for start, stop in zip(starts, bounds[1:], strict=True):
-                gains[:, max(start, stop - margin) : stop] = -np.inf
-                if margin > 1:
-                    gains[:, start : min(stop, start + margin - 1)] = -np.inf
-        gains[:, :-1][values[:, :-1] == values[:, 1:]] = -np.inf  # no cut parts equal values
-        best = np.maximum.reduceat(gains, starts, axis=1)
+        level = Level.of(nodes, self.limits.min_samples_leaf)
+        gains = np.empty((len(self.numeric), level.bounds[-1]))
+        gaps_left = np.empty(gains.shape, dtype=bool)
+        n_columns = max(1, CACHE_SIZE // level.bounds[-1])
+        for first in range(0, len(gains), n_columns):
+            block = slice(first, first + n_columns)
+            self._score_cuts(level, block, gains[block], gaps_left[block])
+        best = np.maximum.reduceat(gains, level.bounds[:-1], axis=1)
 
         def split(column: int, node: int) -> Split:
-            start, stop, gain = bounds[node], bounds[node + 1], best.item(column, node)
-            at = start + int((gains[column, start:stop] >= tie_floor(gain)).argmax())
-            threshold = midpoint(values.item(column, at), values.item(column, at + 1))
-            if self.has_gaps and self.learn_gaps and np.isnan(values[column, stop - 1]):
-                go_left = bool(gaps_left[column, at])
-            else:
-                go_left = self.left_is_heavier(left[:, column, at], nodes[node].sums)
-            return Split(self.numeric.item(column), gain, threshold, go_left)
+            start, stop, gain = level.bounds[node], level.bounds[node + 1], best.item(column, node)
+            cut = int((gains[column, start:stop] >= tie_floor(gain)).argmax())
+            feature, order = self.numeric.item(column), level.orders[node][column]
+            values = self.columns[feature]
+            threshold = midpoint(values.item(order[cut]), values.item(order[cut + 1]))
+            if self.has_gaps[column] and self.learn_gaps and isnan(values[order[-1]]):
+                return Split(feature, gain, threshold, gaps_left.item(column, start + cut))
+            left = self._sums(order[: cut + 1])
+            return Split(feature, gain, threshold, self.left_is_heavier(left, nodes[node].sums))
 
         return Candidates(best, split)
 
+    def _score_cuts(self, level: Level, block: slice, gains: np.ndarray, gaps_left: np.ndarray) -> None:
+        """Write the gain of every cut in some columns, and the better side for their gaps."""
+        order = np.concatenate([order[block] for order in level.orders], axis=1)
+        # Taking off the earlier nodes' sums restarts the running sum at each node.
+        left = np.subtract(self._running_sums(order), level.earlier_sums, order="C")
+        if any(self.has_gaps[block]):
+            gains[:], gaps_left[:] = self._gains_with_gaps(level, order, self._values(order, block), left)
+        else:
+            gains[:] = self.allowed_gain(left, level.sums - left, level.sums)
+            gains[:, level.near_an_end] = -np.inf
+        if any(self.has_ties[block]):  # no cut parts equal values
+            values = self._values(order, block)
+            np.copyto(gains[:, :-1], -np.inf, where=values[:, :-1] == values[:, 1:])
+
+    def _values(self, order: np.ndarray, block: slice) -> np.ndarray:
+        return self.columns.take(order + self._column_starts[block])
+
+    def _running_sums(self, order: np.ndarray) -> np.ndarray:
+        """The sums up to each position, with shape (statistics, columns, positions)."""
+        statistics = self._statistics_by_row.take(order, axis=0)
+        # Read as one complex number, two statistics are added up in the time of one.
+        packed = statistics.view(complex) if len(self.statistics) % 2 == 0 else statistics
+        return packed.cumsum(axis=1).view(float).transpose(2, 0, 1)
+
     def _gains_with_gaps(
-        self,
-        values: np.ndarray,
-        statistics: np.ndarray,
-        left: np.ndarray,
-        parent: np.ndarray,
-        bounds: list[int],
+        self, level: Level, order: np.ndarray, values: np.ndarray, left: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The gain of each cut, and whether it is got by sending the gaps left."""
-        starts, sizes = bounds[:-1], np.diff(bounds)
-        is_gap = np.isnan(values)
+        parent, starts, sizes = level.sums, level.bounds[:-1], np.diff(level.bounds)
+        is_gap, statistics = np.isnan(values), self.statistics.take(order, axis=1)
         gap_sums = np.add.reduceat(statistics * is_gap, starts, axis=-1).repeat(sizes, axis=-1)
         n_gaps = np.add.reduceat(is_gap, starts, axis=-1).repeat(sizes, axis=-1)
-        n_left = np.arange(1, bounds[-1] + 1) - np.repeat(starts, sizes)
+        n_left = np.arange(1, level.bounds[-1] + 1) - np.repeat(starts, sizes)
         n_rows = sizes.repeat(sizes)
 
         def score(left: np.ndarray, parent: np.ndarray, n_left: np.ndarray, n_rows: np.ndarray) -> np.ndarray:
@@ -149,4 +183,7 @@ class ExactSearch(Search):
             node.children, node.workspace = (left_child, right_child), None
 
     def _node(self, rows: np.ndarray, depth: int, order: np.ndarray | None) -> GrowingNode:
-        return GrowingNode(rows, self.statistics.take(rows, axis=1).sum(axis=1), depth, order)
+        return GrowingNode(rows, self._sums(rows), depth, order)
+
+    def _sums(self, rows: np.ndarray) -> np.ndarray:
+        return np.add.reduce(self.statistics.take(rows, axis=1), axis=1)

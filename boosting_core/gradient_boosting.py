@@ -138,7 +138,7 @@ class GradientBoosting(Booster):
             max_features=count_columns(self.max_features, n_columns),
         )
 
-    def _hold_out(self, y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _hold_out(self, y: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
         """Mark the validation rows: the same share of each class, and never all of one."""
         groups = y if isinstance(self, BoostedClassifier) else np.zeros(len(y))
         held = np.zeros(len(y), dtype=bool)

@@ -18,7 +18,7 @@ class Grower:
     search: Search
     criterion: Criterion
     limits: Limits = field(default_factory=Limits)
-    rng: np.random.Generator = field(default_factory=np.random.default_rng)
+    rng: "np.random.Generator" = field(default_factory=lambda: np.random.default_rng())
 
     def grow(
         self,

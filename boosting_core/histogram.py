@@ -48,7 +48,7 @@ class HistogramSearch(Search):
         self.bins = Bins.of(X, weight, n_categories, max_bin)
         self.codes = np.empty(X.shape[::-1], np.min_scalar_type(self.bins.n_slots - 1))
         kernels.assign_bins(X, self.bins.highest, self.codes)
-        self.histogram_codes = kernels.arrange_codes(self.codes)
+        self.codes_by_row = np.ascontiguousarray(self.codes.T)  # a histogram needs all of a row at once
         self.pairs = np.empty(len(X), complex)
         self.histograms = np.empty((1, X.shape[1], self.bins.n_slots), complex)
 
@@ -127,7 +127,7 @@ class HistogramSearch(Search):
         if self._n_histograms > len(self.histograms):  # they at most double with each level
             self.histograms = np.concatenate([self.histograms, self.histograms])
         self.kernels.fill_histograms(
-            self.histogram_codes, self.pairs, self.rows, np.array(places), self.histograms
+            self.codes_by_row, self.pairs, self.rows, np.array(places), self.histograms
         )
 
     def _slots_going_left(self, splits: list[Split], features: np.ndarray) -> np.ndarray:

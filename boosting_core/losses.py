@@ -42,8 +42,8 @@ def weighted_quantile(values: np.ndarray, weight: np.ndarray, level: float) -> f
 
 def newton_step(gradient: np.ndarray, hessian: np.ndarray, weight: np.ndarray) -> float:
     """-Σg / Σh: the bottom of the parabola that matches the loss in a leaf."""
-    curvature = weighted_mean(hessian, weight)
-    return -weighted_mean(gradient, weight) / curvature if curvature > 1e-150 else 0.0
+    slope, curvature = (weight * gradient).sum(), (weight * hessian).sum()
+    return float(-slope / curvature) if curvature > 1e-150 else 0.0
 
 
 def line_search(slope: Callable[[float], float]) -> float:

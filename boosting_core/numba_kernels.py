@@ -54,11 +54,6 @@ def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:
                 codes[column, block * BLOCK + i] = found[i]
 
 
-def arrange_codes(codes: np.ndarray) -> np.ndarray:
-    """Row by row: all of a row's bins then arrive in one trip to memory."""
-    return np.ascontiguousarray(codes.T)
-
-
 def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
     statistics = np.empty((1, 2, len(y)))
     with np.errstate(over="ignore"):  # NumPy's exp works on several numbers at once; Numba's does not

@@ -7,12 +7,13 @@ rows are `rows[start:stop]`, and its histogram is `histograms[histogram]`, of sh
 import numpy as np
 
 from boosting_core.criteria import SecondOrder
-from boosting_core.losses import LogLoss
-from boosting_core.objectives import derivatives
-from boosting_core.search import TIE, allowed_gain, first_best, round_for_exact_sums, tie_floor
+from boosting_core.losses import sigmoid
+from boosting_core.objectives import MIN_HESSIAN
+from boosting_core.search import CACHE_SIZE, TIE, allowed_gain, round_for_exact_sums, tie_floor
 from boosting_core.tree import Tree
 
 ROW_TYPE = np.intp  # NumPy converts any other index type at every use
+BLOCK = 4096  # rows added at a time, so that their bins stay in the processor's cache
 
 
 def as_sums(pairs: np.ndarray) -> np.ndarray:
@@ -26,13 +27,14 @@ def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:
         codes[column] = highest[column, :-1].searchsorted(values)  # a gap sorts last
 
 
-def arrange_codes(codes: np.ndarray) -> np.ndarray:
-    """The layout that `fill_histograms` reads fastest: here, column by column as they are."""
-    return codes
-
-
 def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    return derivatives(LogLoss(), y, margin, weight)
+    """The commonest case of `objectives.derivatives`, with one sigmoid and few temporary arrays."""
+    probability = sigmoid(margin)
+    statistics = np.empty((1, 2, len(y)))
+    np.subtract(probability, y, out=statistics[0, 0])
+    np.maximum(probability * (1 - probability), MIN_HESSIAN, out=statistics[0, 1])
+    statistics *= weight
+    return statistics
 
 
 def pair_up(statistics: np.ndarray, pairs: np.ndarray) -> None:
@@ -43,19 +45,15 @@ def pair_up(statistics: np.ndarray, pairs: np.ndarray) -> None:
 def fill_histograms(
     codes: np.ndarray, pairs: np.ndarray, rows: np.ndarray, places: np.ndarray, histograms: np.ndarray
 ) -> None:
-    """Add each row's pair into its bin, for all the nodes at once."""
-    starts, stops, owned = places.T
-    n_slots = histograms.shape[-1]
-    whole_table = stops[0] - starts[0] == len(pairs)
-    if not whole_table:
-        rows = np.concatenate([rows[start:stop] for start, stop, _ in places])
-        pairs = pairs.take(rows)
-        first_slot = np.repeat(n_slots * np.arange(len(places)), stops - starts)
-    for column, bins in enumerate(codes):
-        slots = bins.astype(np.intp) if whole_table else first_slot + bins.take(rows)
-        sums = np.zeros(len(places) * n_slots, complex)
-        np.add.at(sums, slots, pairs)
-        histograms[owned, column] = sums.reshape(-1, n_slots)
+    """Add each row's pair into its bin of each column. Here `codes` is (rows, columns)."""
+    for start, stop, owned in places.tolist():
+        histograms[owned] = 0
+        for first in range(start, stop, BLOCK):
+            block = rows[first : min(first + BLOCK, stop)]
+            bins = codes.take(block, axis=0).T.astype(np.intp, order="C")
+            block_pairs = pairs.take(block)
+            for column_sums, column_bins in zip(histograms[owned], bins, strict=True):
+                np.add.at(column_sums, column_bins, block_pairs)
 
 
 def best_cuts(
@@ -68,25 +66,33 @@ def best_cuts(
 ) -> tuple[np.ndarray, ...]:
     """For each column and node: the best gain, the bins either side of its cut, and the gaps' side."""
     criterion = SecondOrder(reg_lambda, reg_alpha)
-    pairs = histograms[owned, features[:, np.newaxis]]
-    occupied, gaps = pairs.imag > 0, as_sums(pairs[..., -1:])
-    left = as_sums(pairs.cumsum(axis=-1))
-    parent = left[..., -1:]
+    least_weight = max(min_child_weight, np.finfo(float).tiny)  # a side may never be empty
+    n_nodes = max(1, CACHE_SIZE // (len(features) * histograms.shape[-1]))
+    parts = [
+        scan_bins(
+            histograms[owned[first : first + n_nodes], features[:, np.newaxis]], criterion, least_weight
+        )
+        for first in range(0, len(owned), n_nodes)
+    ]
+    return tuple(np.concatenate(results, axis=1) for results in zip(*parts, strict=True))
 
-    def score(left: np.ndarray) -> np.ndarray:
-        right = parent - left
-        gains = allowed_gain(criterion, left, right, parent, min_child_weight)
-        return np.where(occupied & (right[1] > 0), gains, -np.inf)
 
-    gains = score(left)
+def scan_bins(histograms: np.ndarray, criterion: SecondOrder, least_weight: float) -> tuple[np.ndarray, ...]:
+    """The exact search's running sum, over bins. An empty bin ties with the one before, and loses."""
+    left = as_sums(histograms.cumsum(axis=-1))
+    parent, gaps = left[..., -1:], as_sums(histograms[..., -1:])
+    gains = allowed_gain(criterion, left, parent - left, parent, least_weight)
     gaps_left = left[1] >= parent[1] * (0.5 - TIE)  # with no gaps here, later ones follow the crowd
     if gaps.any():
-        gains_with_gaps = score(left + gaps)
-        gaps_left = np.where(gaps[1] > 0, tie_floor(gains_with_gaps) > gains, gaps_left)
-        gains = np.maximum(gains, gains_with_gaps)
-    cut = first_best(gains, axis=-1)[..., np.newaxis]
-    following = (occupied & (np.arange(pairs.shape[-1]) > cut)).argmax(axis=-1)
-    return gains.max(axis=-1), cut[..., 0], following, np.take_along_axis(gaps_left, cut, -1)[..., 0]
+        with_gaps = allowed_gain(criterion, left + gaps, parent - left - gaps, parent, least_weight)
+        with_gaps[left[1] == 0] = -np.inf  # gaps on their own go right
+        gaps_left = np.where(gaps[1] > 0, tie_floor(with_gaps) > gains, gaps_left)
+        gains = np.maximum(gains, with_gaps)
+    best = gains.max(axis=-1)
+    cut = (gains >= tie_floor(best)[..., np.newaxis]).argmax(axis=-1)
+    at_cut = (*np.indices(cut.shape, sparse=True), cut)
+    following = (left[1] > left[1][at_cut][..., np.newaxis]).argmax(axis=-1)
+    return best, cut, following, gaps_left[at_cut]
 
 
 def partition(

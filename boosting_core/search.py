@@ -12,6 +12,8 @@ from boosting_core.tree import GrowingNode, Split
 
 # Gains this close, relative to their size, are a tie: only rounding tells them apart.
 TIE = 1e-9
+# Cuts are scored about this many at a time, so that the working arrays stay in the processor's cache.
+CACHE_SIZE = 20_000
 
 Gain = TypeVar("Gain", float, np.ndarray)
 
@@ -86,7 +88,8 @@ def round_for_exact_sums(statistics: np.ndarray) -> np.ndarray:
     subtraction is as good as one got by adding, and an empty set of rows has exactly zero.
     """
     step = grid_steps(np.abs(statistics).sum(axis=1, keepdims=True))
-    return np.ceil(statistics / step) * step
+    rounded = statistics * (1 / step)
+    return np.multiply(np.ceil(rounded, out=rounded), step, out=rounded)
 
 
 def grid_steps(totals: np.ndarray) -> np.ndarray:
@@ -106,7 +109,7 @@ def tie_floor(best: Gain) -> Gain:
 
 def first_best(gains: np.ndarray, axis: int = 0) -> np.ndarray:
     """Like argmax, but a tie goes to the earlier candidate whatever the rounding."""
-    return (gains >= tie_floor(gains.max(axis=axis, keepdims=True))).argmax(axis=axis)
+    return (gains >= tie_floor(np.maximum.reduce(gains, axis, keepdims=True))).argmax(axis=axis)
 
 
 def midpoint(low: float, high: float) -> float:

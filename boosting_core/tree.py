@@ -113,7 +113,7 @@ class Tree:
             start = self.subset_start[nodes]
             text = (start >= 0) & ~gaps
             answers[text] = self.subsets[start[text] + values[text].astype(np.intp)]
-        if gaps.any():
+        if np.count_nonzero(gaps):
             answers[gaps] = self.missing_go_to_left[nodes[gaps]]
         return answers
 
@@ -124,7 +124,7 @@ class Tree:
         for _ in range(self.max_depth):
             left_child = self.children_left[nodes]
             moving = left_child != LEAF
-            if not moving.all():
+            if np.count_nonzero(moving) < len(rows):
                 rows, nodes, left_child = rows[moving], nodes[moving], left_child[moving]
             nodes = left_child + ~self.goes_left(X, rows, nodes)
             reached[rows] = nodes
