@@ -26,8 +26,9 @@ def vote(error: float, n_classes: int = 2) -> float:
 def reweight(weight: np.ndarray, wrong: np.ndarray, alpha: float) -> np.ndarray:
     """Multiply the wrong rows by exp(α) and the right ones by exp(-α); rescale to 1."""
     # Both factors are divided by exp(α), which cancels and cannot overflow.
-    weight = weight * np.where(wrong, 1, math.exp(-2 * alpha))
-    return weight / weight.sum()
+    new = weight * np.where(wrong, 1, math.exp(-2 * alpha))
+    new = np.maximum(new, LEAST_WEIGHT * (weight > 0))
+    return new / new.sum()
 
 
 @dataclass(eq=False, repr=False)
@@ -92,7 +93,7 @@ class AdaBoostClassifier(Classifier):
 
     def _boost(self, X: np.ndarray, y: np.ndarray, weight: np.ndarray) -> Iterator[Any]:
         """Yield each round's tree, error, vote and new row weights."""
-        fit_tree = self._tree_fitter(X, y, counted=weight > 0)
+        fit_tree = self._tree_fitter(X, y)
         chance, all_votes = 1 - 1 / self.n_classes_, 0.0
         for _ in range(self.n_estimators):
             tree = fit_tree(weight)
@@ -110,7 +111,7 @@ class AdaBoostClassifier(Classifier):
             all_votes += alpha
             yield tree, error, alpha, weight
 
-    def _tree_fitter(self, matrix: np.ndarray, target: np.ndarray, counted: np.ndarray) -> Any:
+    def _tree_fitter(self, matrix: np.ndarray, target: np.ndarray) -> Any:
         """A function from row weights to a fitted tree. The columns are sorted only once."""
         template = self.estimator or CARTClassifier(max_depth=1, criterion=self.criterion, max_surrogates=0)
         search = template._copy_for(self)._make_search(matrix, target)
@@ -119,7 +120,7 @@ class AdaBoostClassifier(Classifier):
         def fit_tree(weight: np.ndarray) -> CARTClassifier:
             tree = template._copy_for(self)
             tree.random_state = int(generator.integers(2**31))
-            tree._fit_with(search, target, np.maximum(weight, LEAST_WEIGHT * counted))
+            tree._fit_with(search, target, weight)
             return tree
 
         return fit_tree

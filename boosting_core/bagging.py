@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from boosting_core.booster import report
 from boosting_core.cart import CART, CARTClassifier, CARTRegressor
 from boosting_core.estimator import Classifier, Estimator, Regressor, r_squared
 from boosting_core.multiway import MultiwayClassifier
@@ -28,7 +29,7 @@ class Bag(Estimator):
     random_state : int, generator or None, default=None
         Seeds the draws of rows and columns.
     verbose : int, default=0
-        If not 0, print a line for each tree.
+        Print a line once in this many trees; 0 prints nothing.
 
     Attributes
     ----------
@@ -69,15 +70,14 @@ class Bag(Estimator):
         if size > len(rows) and not self.bootstrap:
             raise ValueError(f"max_samples is {size}, but there are only {len(rows)} rows to draw.")
         self.estimators_, self.estimators_samples_ = self._trees(), []
-        for number, tree in enumerate(self.estimators_, start=1):
+        for index, tree in enumerate(self.estimators_):
             drawn = generator.choice(rows, size, replace=self.bootstrap)
             if isinstance(tree, CART):
                 tree.random_state = int(generator.integers(2**31))
             # A row drawn three times is one row of three times the weight.
             tree._fit(matrix, target, weight * np.bincount(drawn, minlength=len(weight)))
             self.estimators_samples_.append(drawn)
-            if self.verbose:
-                print(f"tree {number} of {len(self.estimators_)}: {tree.get_n_leaves()} leaves")
+            report(index, len(self.estimators_), {"leaves": tree.get_n_leaves()}, self.verbose)
         if self.oob_score:
             self._score_out_of_bag(matrix, target, weight)
 

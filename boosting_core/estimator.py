@@ -46,7 +46,12 @@ class Estimator:
         sample_weight : sequence of float, optional
             How much each row counts. By default, 1.
         """
-        self._fit(*self._start_fit(X, y, sample_weight))
+        data = self._start_fit(X, y, sample_weight)
+        try:
+            self._fit(*data)
+        except BaseException:  # an interrupted fit must not pass for a finished one
+            del self.schema_
+            raise
         return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

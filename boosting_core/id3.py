@@ -53,7 +53,6 @@ class ID3Classifier(MultiwayClassifier):
         schema = self.schema_
         for name, categories, has_gaps in zip(schema.names, schema.categories, schema.has_gaps, strict=True):
             if has_gaps or categories is None:
-                del self.schema_
                 raise ValueError(
                     f"Column {name!r} {'has gaps' if has_gaps else 'is numeric'}, and ID3 takes only "
                     "categories with no gaps. Use C45Classifier: C4.5 handles numbers and gaps."

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-NUMBER_AS_TEXT = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
+NUMBER_AS_TEXT = re.compile(r"[-+]?(R?\$|€|£)?\s*[-+]?\d[\d.,]*(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 MOST_NUMERIC_CODES = 20  # "1", "2", "3+" are categories; dozens of numerals are a measurement
 
 

@@ -1,0 +1,250 @@
+"""Bad and awkward input, for every estimator: a message that names the cause, or the right answer."""
+
+import pickle
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from core.real_tables import ESTIMATORS, quick
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import is_classifier
+
+from boosting_core import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    ID3Classifier,
+    NotFittedError,
+    export_text,
+)
+from boosting_core.table import read_table
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLASSIFIERS = [kind for kind in ESTIMATORS if is_classifier(kind())]
+REGRESSORS = [kind for kind in ESTIMATORS if kind not in CLASSIFIERS]
+NUMERIC = [kind for kind in ESTIMATORS if kind is not ID3Classifier]
+WORDS = pd.DataFrame({"cor": ["azul", "limão"] * 20, "tamanho": ["p", "p", "g", "g"] * 10})
+TARGET = np.array([0, 1] * 20)
+MIXED = {
+    "altura": [1.5, 1.8, None, 1.7, 1.4] * 8,
+    "irmãos": [0, 2, 1, None, 3] * 8,
+    "cor": ["azul", "limão", "limão", None] * 10,
+    "sócio": [True, False, None, False, True] * 8,
+}
+
+
+def output(model, X):
+    return getattr(model, "predict_proba", model.predict)(X)
+
+
+def first_replaced(values, new):
+    return [new, *values[1:]]
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_bad_training_data_is_named(kind):
+    for X, y, weight, message in [
+        (WORDS, first_replaced(TARGET, np.nan), None, "y has a gap.*position 0"),
+        (WORDS, first_replaced(TARGET, None), None, "y has a gap"),
+        (WORDS, pd.array(first_replaced(TARGET, None), dtype="Int64"), None, "y has a gap"),
+        (WORDS, first_replaced(TARGET, np.inf), None, "y has an infinity"),
+        (WORDS, TARGET[1:], None, "40 rows, but y has 39"),
+        (WORDS, np.ones((40, 2)), None, "one value for each row"),
+        (WORDS[:0], [], None, "no rows"),
+        ([], [], None, "no rows"),
+        (WORDS, TARGET, first_replaced(TARGET, -1), "sample_weight is negative"),
+        (WORDS, TARGET, first_replaced(TARGET, np.nan), "sample_weight has a gap"),
+        (WORDS, TARGET, np.zeros(40), "zero in every row"),
+        (WORDS, TARGET, [1, 2], "sample_weight has 2"),
+        (WORDS.assign(peso=np.inf), TARGET, None, "'peso' holds an infinity"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            quick(kind).fit(X, y, sample_weight=weight)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_every_parameter_is_checked(kind):
+    for name in kind().get_params():
+        for value in ("nonsense", np.nan, *([] if name in ("n_jobs", "base_score") else [-3])):
+            with pytest.raises(ValueError, match=name):
+                quick(kind, **{name: value}).fit(WORDS, TARGET)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_predicting_before_fitting(kind):
+    names = [
+        name
+        for name in dir(kind)
+        if name.startswith(("predict", "staged_p", "staged_d", "decision", "apply"))
+    ]
+    for name in names:
+        with pytest.raises(NotFittedError, match="call fit"):
+            getattr(kind(), name)(WORDS)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_columns_are_matched_by_name(kind):
+    model = quick(kind).fit(WORDS, TARGET)
+    assert np.array_equal(output(model, WORDS.assign(other=1).iloc[:, ::-1]), output(model, WORDS))
+    with pytest.raises(ValueError, match="lacks the columns .'cor'."):
+        model.predict(WORDS[["tamanho"]])
+    with pytest.raises(ValueError, match="has 1 features.*cor, tamanho"):
+        model.predict([["azul"]])
+    with pytest.raises(ValueError, match="'cor' held categories"):
+        model.predict([[1.0, "p"]])
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_an_unseen_category_is_a_gap(kind):
+    model = quick(kind).fit(WORDS, TARGET)
+    unseen, gap = output(model, [["roxo", "p"], [None, "p"]])
+    assert np.isfinite(unseen).all() and np.array_equal(unseen, gap)
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+def test_labels_come_back_as_given(kind):
+    for labels in (["não", "sim"], [False, True], [-7, 30]):
+        for y in (labels * 20, pd.Series(labels * 20, dtype="category"), pl.Series(labels * 20)):
+            assert quick(kind).fit(WORDS, y).predict(WORDS).tolist() == labels * 20
+    for y, message in [(TARGET + 0.5, "continuous"), (["a", 1] * 20, "mixes text and numbers")]:
+        with pytest.raises(ValueError, match=message):
+            quick(kind).fit(WORDS, y)
+    with pytest.raises(ValueError, match="the classes are"):
+        quick(kind).fit(WORDS, TARGET).score(WORDS, TARGET.astype(str))
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+def test_one_class(kind):
+    if kind in (ID3Classifier, C45Classifier, CARTClassifier):
+        assert set(kind().fit(WORDS, ["sim"] * 40).predict(WORDS)) == {"sim"}
+    else:
+        with pytest.raises(ValueError, match="only one class, 'sim'"):
+            kind().fit(WORDS, ["sim"] * 40)
+
+
+@pytest.mark.parametrize("kind", NUMERIC)
+def test_every_kind_of_table_gives_the_same_model(kind):
+    frame = pd.DataFrame(MIXED)
+    tables = [
+        frame,
+        frame.convert_dtypes(),
+        frame.astype({"cor": "category"}),
+        frame.convert_dtypes().to_numpy(),
+        pl.DataFrame(MIXED),
+        pl.DataFrame(MIXED).with_columns(pl.col("cor").cast(pl.Categorical)),
+        list(zip(*MIXED.values(), strict=True)),
+    ]
+    model = quick(kind).fit(MIXED, TARGET)
+    expected = output(model, MIXED)
+    assert np.ptp(expected, axis=0).all()
+    for table in tables:
+        assert np.array_equal(output(quick(kind).fit(table, TARGET), table), expected)
+        assert np.array_equal(output(model, table), expected)
+
+
+@pytest.mark.parametrize("kind", NUMERIC)
+@pytest.mark.parametrize(
+    "pair",
+    [(1e15, 1e15 + 1), (1.0, np.nextafter(1, 2)), (0.0, 5e-324), (-1.7e308, 1.7e308), (1.6e308, 1.7e308)],
+)
+def test_any_two_numbers_are_told_apart_beside_useless_columns(kind, pair):
+    X = {"constant": [3] * 40, "empty": [None] * 40, "word": ["a"] * 40, "signal": list(pair) * 20}
+    assert np.round(quick(kind).fit(X, TARGET).predict(X)).tolist() == TARGET.tolist()
+
+
+@pytest.mark.parametrize("kind", NUMERIC)
+def test_with_nothing_to_ask_it_predicts_the_average(kind):
+    X = np.tile([3, np.nan], (40, 1))
+    model = quick(kind).fit(X, [0, 1, 1, 1] * 10)
+    assert np.ravel(output(model, X))[-1] == pytest.approx(0.75, abs=0.08)
+    assert model.feature_importances_.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("kind", REGRESSORS)
+def test_a_huge_offset_in_the_target_only_shifts_the_predictions(kind):
+    X = np.arange(40.0)[:, np.newaxis]
+    y = 8.0 * (X[:, 0] > 10) + (X[:, 0] > 30)
+    assert quick(kind).fit(X, y + 1e12).predict(X) - 1e12 == pytest.approx(
+        quick(kind).fit(X, y).predict(X), abs=0.01
+    )
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+def test_separable_classes_stay_finite(kind):
+    params = {"n_estimators": 150, "learning_rate": 1.0} if hasattr(kind, "learning_rate") else {}
+    shares = quick(kind, **params).fit(WORDS[["cor"]], TARGET).predict_proba(WORDS[["cor"]])
+    assert shares == pytest.approx(np.eye(2)[TARGET], abs=0.15)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_a_row_of_weight_zero_changes_nothing(kind):
+    X, y = pd.concat([WORDS, WORDS]), np.append(TARGET, 1 - TARGET)
+    weighted = quick(kind).fit(X, y, sample_weight=np.repeat([1, 0], 40))
+    assert output(weighted, WORDS) == pytest.approx(output(quick(kind).fit(WORDS, TARGET), WORDS))
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, CARTRegressor])
+def test_a_tree_deeper_than_pythons_stack(kind):
+    X, y = np.arange(1100)[:, np.newaxis], np.arange(1100) % 2
+    model = pickle.loads(pickle.dumps(kind().fit(X, y)))
+    assert model.get_depth() == 1099
+    assert (model.predict(X) == y).all()
+    assert len(export_text(model).splitlines()) == 2 * 1099
+
+
+def test_a_failed_refit_leaves_no_mixture_of_two_models():
+    model = CARTRegressor(max_features=2).fit(WORDS, TARGET)
+    with pytest.raises(ValueError, match="max_features"):
+        model.fit([[0], [1]], [0, 1])
+    with pytest.raises(NotFittedError):
+        model.predict([[0]])
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        ({"altura": ["1,60", "1,75", "1,80"]}, "'altura' looks numeric.*decimal"),
+        ({"altura": ["1.60", "?", "1.80"]}, r"'altura' looks numeric.*'\?'"),
+        ({"renda": ["R$ 1.200,50", "R$ 980,00"]}, "'renda' looks numeric"),
+        ({"taxa": ["12.5%", "3.1%"]}, "'taxa' looks numeric"),
+        ({"idade": [str(age) for age in range(30)]}, "'idade' looks numeric"),
+        ({"idade": [31, "n/a", 45]}, "'idade' looks numeric.*'n/a'"),
+        (pd.DataFrame({"dia": pd.date_range("2020-01-01", periods=2)}), "'dia' holds dates"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), "more than one column named"),
+        ({"a": [1, 2], "b": [1]}, "one length"),
+        ([[1, 2], [3]], "one length"),
+        ([1, 2, 3], "Reshape"),
+    ],
+)
+def test_a_doubtful_table_is_refused(X, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(X)
+
+
+def test_spellings_that_look_alike_are_one_category():
+    schema, matrix = read_table({"cor": ["limão", unicodedata.normalize("NFD", "limão"), " limão ", ""]})
+    assert schema.categories == (("limão",),)
+    assert np.array_equal(matrix[:, 0], [0, 0, 0, np.nan], equal_nan=True)
+
+
+def test_numbers_are_categories_only_when_declared():
+    codes = pd.DataFrame({"plain": [10, 2], "declared": pd.Categorical([10, 2]), "doors": ["2", "5+"]})
+    assert read_table(codes)[0].categories == (None, (2, 10), ("2", "5+"))
+    assert read_table(np.array([[1.5, "azul"], [1.7, "roxo"]]))[0].categories == (None, ("azul", "roxo"))
+
+
+def test_a_float_array_is_not_copied():
+    X = np.ones((3, 2))
+    assert np.shares_memory(read_table(X)[1], X)
+
+
+@given(st.lists(st.tuples(st.none() | st.floats(-9, 9), st.none() | st.text("aãç", min_size=1)), min_size=1))
+def test_a_row_is_encoded_alone_as_it_was_in_the_table(rows):
+    schema, matrix = read_table(rows)
+    for row, encoded in zip(rows, matrix, strict=True):
+        assert np.array_equal(schema.encode([row])[0], encoded, equal_nan=True)
+        assert row[1] is None or schema.categories[1][int(encoded[1])] == row[1]
