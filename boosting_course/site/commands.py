@@ -18,6 +18,8 @@ def register(subcommands: argparse._SubParsersAction) -> None:
     build.add_argument(
         "--only", nargs="+", default=[], metavar="PAGE", help="preview pages such as book/01_id3.ipynb"
     )
+    build.add_argument("--pdf", action="store_true", help="also print each edition to boosting.pdf")
+    build.add_argument("--browser", metavar="PATH", help="the Chromium or Chrome that prints the PDF")
     build.set_defaults(run=_build)
 
     serve = subcommands.add_parser("serve", help="serve the built site on this machine")
@@ -27,13 +29,21 @@ def register(subcommands: argparse._SubParsersAction) -> None:
 
 
 def _build(options: argparse.Namespace) -> None:
+    from boosting_course.contents import pages
     from boosting_course.site.build import build, edition_folder
+    from boosting_course.site.pdf import PDF_NAME, find_browser, print_edition
 
     for name in options.only:
         if not (CONTENT / name).is_file():
             raise CourseError(f"The course has no page {name}. Pages are named like book/01_id3.ipynb.")
     languages = [options.lang] if options.lang else LANGUAGES
+    browser = find_browser(options.browser) if options.pdf else None
     build(options.out, WORK, languages, options.only)
+    if browser:
+        for language in languages:
+            folder = edition_folder(options.out, language)
+            print_edition(folder, options.only or pages(), language, browser, folder / PDF_NAME)
+            print(f"Wrote {folder / PDF_NAME}")
     first = Path(options.only[0] if options.only else "index").with_suffix(".html")
     for language in languages:
         print(f"Open {(edition_folder(options.out, language) / first).resolve().as_uri()}")

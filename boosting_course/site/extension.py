@@ -24,6 +24,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_search_language(AccentBlindSearch)
     app.add_css_file("outputs.css")
     app.add_css_file("course.css")
+    app.add_css_file("print.css")
     app.add_js_file("course.js", loading_method="defer")
     app.connect("config-inited", _configure, priority=100)
     app.connect("html-page-context", _add_language_switch)

@@ -1,0 +1,69 @@
+"""Prints a built edition with Chromium, page by page, and binds the pages into one PDF."""
+
+import io
+import shutil
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+from pypdf import PdfReader, PdfWriter
+
+from boosting_course.contents import read_yaml
+from boosting_course.errors import CourseError
+from boosting_course.language import speaking, tr
+
+PDF_NAME = "boosting.pdf"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+TEXT_WIDTH = 680  # pixels between the margins of A4, so that explorers draw themselves at their printed size
+PREPARE = (Path(__file__).parent / "printing.js").read_text("utf-8")
+
+
+def find_browser(name: str | None) -> str:
+    for candidate in [name] if name else BROWSERS:
+        if path := shutil.which(candidate):
+            return path
+    raise CourseError("A PDF needs Chromium or Chrome. Install one, or give its path with --browser.")
+
+
+def print_edition(folder: Path, names: Sequence[str], language: str, browser: str, target: Path) -> None:
+    book, contents = PdfWriter(), []
+    with sync_playwright() as playwright, speaking(language):
+        page = playwright.chromium.launch(executable_path=browser).new_page()
+        page.set_default_timeout(180_000)
+        page.set_viewport_size({"width": TEXT_WIDTH, "height": 1000})
+        page.emulate_media(media="print", color_scheme="light")
+        for count, name in enumerate(names, start=1):
+            first_page = len(book.pages) + 1
+            page.goto((folder / name).with_suffix(".html").resolve().as_uri())
+            options = {"firstPage": first_page, "answers": tr("Answers"), "solution": tr("Solution")}
+            title = page.evaluate(PREPARE, options)
+            book.append(_printed(page), outline_item=title, import_outline=False)
+            contents.append((title, first_page))
+            print(f"[{count}/{len(names)}] {language} PDF: {title}", flush=True)
+        page.goto("about:blank")
+        page.set_content(_front_matter(contents))
+        book.merge(0, _printed(page))
+        book.add_metadata({"/Title": tr(read_yaml("_config.yml")["title"])})
+    book.write(target)
+
+
+def _printed(page: Page) -> PdfReader:
+    return PdfReader(io.BytesIO(page.pdf(format="A4", print_background=True)))
+
+
+def _front_matter(contents: list[tuple[str, int]]) -> str:
+    rows = "".join(
+        f"<tr><td>{escape(title)}</td><td align=right>{page}</td></tr>" for title, page in contents
+    )
+    return f"""
+        <style>
+          @page {{ margin: 20mm 30mm }}
+          body {{ font: 10.5pt system-ui, sans-serif }}
+          h1 {{ padding-top: 80mm; font-size: 28pt }}
+          h2 {{ break-before: page }}
+          table {{ width: 100% }}
+        </style>
+        <h1>{escape(tr(read_yaml("_config.yml")["title"]))}</h1>
+        <p>{escape(tr("The sliders are shown at their opening positions. They move in the online edition."))}</p>
+        <h2>{escape(tr("Contents"))}</h2><table>{rows}</table>"""
