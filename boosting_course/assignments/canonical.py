@@ -9,7 +9,7 @@ from typing import Any
 
 MAX_VALUES = 5_000
 # Halves such as 0.03125 are common and float noise rounds them either way, so the boundary is moved off them.
-NUDGE = 0.0137182818
+NUDGE = 0.000371828
 TRUTHS = {
     **dict.fromkeys(["t", "v", "true", "verdadeiro", "verdadeira", "1"], True),
     **dict.fromkeys(["f", "false", "falso", "falsa", "0"], False),

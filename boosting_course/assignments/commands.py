@@ -1,6 +1,8 @@
 """`boosting start`, `check` and `release`."""
 
 import argparse
+import io
+import sys
 from pathlib import Path
 
 from boosting_course.language import LANGUAGES, speaking, tr
@@ -15,6 +17,12 @@ def register(subcommands: argparse._SubParsersAction) -> None:
         "--lang", choices=LANGUAGES, default="en", help="the notebooks' language (default: en)"
     )
     start.set_defaults(run=_start)
+
+    check = subcommands.add_parser("check", help="show your own score and hints")
+    check.add_argument(
+        "notebook", metavar="NOTEBOOK", type=Path, help="your own: its code runs with no sandbox"
+    )
+    check.set_defaults(run=_check)
 
     release = subcommands.add_parser("release", help="generate exercises/ from solutions/")
     release.add_argument(
@@ -37,6 +45,14 @@ def _start(options: argparse.Namespace) -> None:
         if kept:
             print(tr("Already there, and left as they are: {count}.", count=len(kept)))
         print(tr('Open them with: jupyter lab "{folder}"', folder=options.folder))
+
+
+def _check(options: argparse.Namespace) -> None:
+    from boosting_course.assignments.scoring import score
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a redirected stream on Windows has no ✓ or λ
+    print(score(options.notebook))
 
 
 def _release(options: argparse.Namespace) -> None:

@@ -1,11 +1,10 @@
 """Runs beside the student's code: writes down what an answer gives, knowing no expected result."""
 
-import inspect
 import json
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -56,9 +55,20 @@ def has_decimal_comma(error: SyntaxError) -> bool:
 def _call(function: Any, case: list[Any], request: dict[str, Any], namespace: dict[str, Any]) -> Any:
     if not callable(function):
         raise Unusable("form")
+    try:
+        with _given_steps(request["given"], namespace):
+            return _result(function, case, request)
+    except Exception:
+        # The answer may rely on a list where our step gives an array, or on a parameter of its own.
+        if request["given"]:
+            with suppress(Exception):
+                return _result(function, case, request)
+        raise
+
+
+def _result(function: Callable[..., Any], case: list[Any], request: dict[str, Any]) -> Any:
     # A scratch cell may have turned warnings into errors.
-    with _given_steps(request["given"], namespace), np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         result = function(*map(inputs.decode, case))
         if result is None:
             raise Unusable("none")
@@ -71,24 +81,10 @@ def _call(function: Any, case: list[Any], request: dict[str, Any], namespace: di
 def _given_steps(given: dict[str, Any], namespace: dict[str, Any]) -> Iterator[None]:
     """Put right versions in place of the earlier steps, so that a mistake there costs nothing here."""
     own = {name: namespace[name] for name in given if name in namespace}
-    namespace.update({name: _step(inputs.decode(step), own.get(name)) for name, step in given.items()})
+    namespace.update({name: inputs.decode(step) for name, step in given.items()})
     try:
         yield
     finally:
         for name in given:
             namespace.pop(name, None)
         namespace.update(own)
-
-
-def _step(right: Callable[..., Any], own: Any) -> Callable[..., Any]:
-    signature = inspect.signature(right)
-
-    def step(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            signature.bind(*arguments, **keywords)
-        except TypeError:
-            if callable(own):  # the student gave that step parameters of their own
-                return own(*arguments, **keywords)
-        return right(*arguments, **keywords)
-
-    return step

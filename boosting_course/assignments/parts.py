@@ -3,6 +3,7 @@
 None of them calls the engine, so a from-scratch answer that uses them is not flagged.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -124,3 +125,10 @@ def loss_from_error(total_weight: float, error: float, beta: float) -> float:
 
 def residual_after(residual: float, nu: float, M: int) -> float:
     return residual * (1 - nu) ** M
+
+
+def individual_curves(
+    predict: Callable[[np.ndarray], np.ndarray], X: np.ndarray, column: int, grid: np.ndarray
+) -> np.ndarray:
+    chosen = np.arange(X.shape[1]) == column
+    return np.column_stack([predict(np.where(chosen, value, X)) for value in grid])

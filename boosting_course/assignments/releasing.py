@@ -3,7 +3,13 @@
 import json
 from pathlib import Path
 
-from boosting_course.assignments.solutions import Solution, bundled, read_notebook, run_solution
+from boosting_course.assignments.solutions import (
+    Solution,
+    bundled,
+    read_notebook,
+    require_solvable,
+    run_solution,
+)
 from boosting_course.assignments.twins import make_twin, text_digest
 from boosting_course.contents import read_yaml
 from boosting_course.errors import CourseError
@@ -29,7 +35,9 @@ def release(path: Path) -> tuple[Path, bool]:
             f"{path} has the name of a bundled assignment, whose key would be used to check it. "
             "Rename the file, and the Key in it."
         )
-    text = twin_text(run_solution(path))
+    solution = run_solution(path)
+    text = twin_text(solution)
+    require_solvable(solution)
     target = path.parent.parent / "exercises" / path.name
     if target.exists():
         if target.read_text("utf-8") == text:

@@ -11,6 +11,7 @@ from typing import Any
 
 from boosting_course.assignments.key import RELEASING, Key
 from boosting_course.assignments.model import Assignment, Question, Written
+from boosting_course.assignments.observing import observe
 from boosting_course.assignments.submissions import Cell, source
 from boosting_course.errors import CourseError
 from boosting_course.language import speaking
@@ -75,6 +76,21 @@ def run_solution(path: Path) -> Solution:
     )
     assignment = Assignment(key.name, questions, written, withhold=key.withhold, given=given)
     return Solution(path, cells, key, assignment, setup, declares)
+
+
+def require_solvable(solution: Solution) -> None:
+    """The worked answers must earn their marks with only what a student has, on a second run."""
+    namespace: dict[str, Any] = {"__name__": RELEASING, "check": solution.key}
+    for index, cell in enumerate(solution.cells):
+        if cell["cell_type"] == "code" and not {"key", "solution"} & set(tags(cell)):
+            with blaming(solution.path, index, "this cell fails without the key cells. "):
+                run_cell(cell, namespace, solution.path.parent)
+    for question in solution.assignment.questions:
+        if tuple(observe(question.probe, namespace)) != question.expected:
+            raise CourseError(
+                f"{solution.path}: the worked `{question.name}` gives another result in the exercise. It "
+                "must not use a name from a key cell, draw unseeded random numbers, or be redefined later."
+            )
 
 
 def read_notebook(path: Path) -> dict[str, Any]:

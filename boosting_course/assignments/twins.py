@@ -3,15 +3,22 @@
 import ast
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from boosting_course.assignments.halves import pack, student_half
 from boosting_course.assignments.model import Question
-from boosting_course.assignments.solutions import Solution, blaming, python, run_cell, tags
-from boosting_course.assignments.submissions import PLACEHOLDER, Cell, placeholder_id, source
+from boosting_course.assignments.solutions import ROLES, Solution, blaming, python, run_cell, tags
+from boosting_course.assignments.submissions import (
+    PLACEHOLDER,
+    Cell,
+    notebook_language,
+    placeholder_id,
+    source,
+)
 from boosting_course.errors import CourseError
-from boosting_course.language import mark
+from boosting_course.language import mark, speaking, tr
 
 FILL_IN = mark("replace the dots with your answer")
 SETUP = mark("Run this cell as it is: it sets up the checks.")
@@ -26,6 +33,13 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 def make_twin(solution: Solution, repository: str) -> dict[str, Any]:
     """`repository` is where students can install the package from; it may be empty."""
+    with speaking(notebook_language(solution.cells)):
+        cells = _exercise_cells(solution, repository)
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "released": text_digest(cells)}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _exercise_cells(solution: Solution, repository: str) -> list[dict[str, Any]]:
     cells: list[dict[str, Any]] = []
     namespace: dict[str, Any] = {"__name__": "__main__"}
     stubbed: set[str] = set()
@@ -43,8 +57,7 @@ def make_twin(solution: Solution, repository: str) -> dict[str, Any]:
     for question in solution.assignment.questions:
         if question.name not in stubbed:
             raise CourseError(f"{solution.path}: tag the cell that defines `{question.name}` with `answer`.")
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "released": text_digest(cells)}
-    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return cells
 
 
 def text_digest(cells: Sequence[Cell]) -> str:
@@ -55,6 +68,12 @@ def text_digest(cells: Sequence[Cell]) -> str:
 def _released(solution: Solution, index: int, cell: Cell, stubbed: set[str]) -> dict[str, Any] | None:
     """A solution's cell as students get it, or None if they do not."""
     identifier = cell.get("id", f"cell-{index}")
+    if (
+        cell["cell_type"] == "markdown"
+        and ROLES & set(tags(cell))
+        and re.search(r"\n## \d+\. ", source(cell))
+    ):
+        raise CourseError("Students do not get this cell, and a question starts inside it. Split it in two.")
     checks = [f'check("{name}")' for name in solution.declares.get(index, [])]
     if index == solution.setup:
         folded = {"tags": ["hide-input"], "jupyter": {"source_hidden": True}}
@@ -85,7 +104,7 @@ def _install_notice(repository: str) -> str:
         "try:\n"
         "    import boosting_course\n"
         "except ModuleNotFoundError:\n"
-        f"    # {advice}\n"
+        f"    # {tr(advice)}\n"
         f'    raise ModuleNotFoundError("%pip install {target}") from None'
     )
 
@@ -95,7 +114,7 @@ def _setup(solution: Solution) -> str:
     arguments = "".join(
         f"    {argument},\n" for argument in (f'"{solution.key.name}"', "globals()", f'"{half}"')
     )
-    return f"# {SETUP}\nfrom boosting_course.assignments import Checker\n\ncheck = Checker(\n{arguments})"
+    return f"# {tr(SETUP)}\nfrom boosting_course.assignments import Checker\n\ncheck = Checker(\n{arguments})"
 
 
 def _placeholder(solution: Solution, index: int) -> dict[str, Any]:
@@ -110,7 +129,7 @@ def _placeholder(solution: Solution, index: int) -> dict[str, Any]:
         "cell_type": "markdown",
         "id": placeholder_id(following[0]),
         "metadata": metadata,
-        "source": PLACEHOLDER,
+        "source": tr(PLACEHOLDER),
     }
 
 
@@ -122,7 +141,7 @@ def _stubs(cell: Cell, questions: Sequence[Question], stubbed: set[str]) -> str:
         raise CourseError("No question asks for anything that this answer cell defines.")
     stubbed.update(names)
     gap = "\n\n\n" if any(requests[name]["kind"] == "function" for name in names) else "\n"
-    return gap.join(f"{_blank(requests[name])}  # {FILL_IN}" for name in names)
+    return gap.join(f"{_blank(requests[name])}  # {tr(FILL_IN)}" for name in names)
 
 
 def _blank(request: dict[str, Any]) -> str:

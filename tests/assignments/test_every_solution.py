@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from functools import cache
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -146,6 +147,13 @@ def test_opening_says_how_long_and_what_it_is_worth(name):
     assert f" {assignment.max_points:g} points" in opening
     assert not assignment.written or f" {sum(w.points for w in assignment.written):g} point" in opening
     assert 'use_language("en")' in source(code(exercise(name))[0])
+
+
+def test_every_question_has_its_text(name):
+    cells = exercise(name)
+    numbers = re.findall(r"^## (\d+)\. ", "\n".join(map(source, cells)), re.MULTILINE)
+    assert numbers == [str(number + 1) for number in range(len(numbers))]
+    assert not any("check" in tags(above) and "answer" in tags(cell) for above, cell in pairwise(cells))
 
 
 def test_exercise_runs_in_a_browser_and_reads_anywhere(name):
