@@ -99,7 +99,7 @@ class Experiment:
         ).fit(*self.train)
         fits, losses = [], []
         for X, y in (self.train, self.test):
-            if self.regression:
+            if isinstance(model, XGBoostRegressor):
                 fits.append(np.array(list(model.staged_predict(X))))
                 losses.append(np.mean((fits[-1] - y) ** 2, axis=1))
             else:

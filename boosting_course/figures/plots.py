@@ -10,6 +10,7 @@ from html import escape
 
 import matplotlib.style
 import numpy as np
+from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -27,7 +28,7 @@ matplotlib.style.use(
     {
         "font.size": 10,
         "axes.titlesize": 10.5,
-        "axes.prop_cycle": matplotlib.cycler(color=CYCLE),
+        "axes.prop_cycle": cycler(color=CYCLE),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.grid": True,
@@ -64,7 +65,9 @@ def class_points(axes: Axes, X: ArrayLike, y: ArrayLike, labels: Sequence[str], 
     sizes = np.broadcast_to(size, y.shape)
     for value, label, colour, marker in zip(np.unique(y), labels, (ORANGE, BLUE), "so", strict=True):
         rows = y == value
-        axes.scatter(*X[rows].T, s=sizes[rows], c=colour, marker=marker, label=label, edgecolor=INK, lw=0.4)
+        axes.scatter(
+            X[rows, 0], X[rows, 1], sizes[rows], colour, marker=marker, label=label, edgecolor=INK, lw=0.4
+        )
 
 
 def class_regions(
