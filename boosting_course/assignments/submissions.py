@@ -12,7 +12,7 @@ Cell = Mapping[str, Any]
 PLACEHOLDER = mark("*Double-click here and write your answer in place of this line.*")
 _NAME = r"""\b(?:Checker|Key)\(\s*["']([^"'\n]+)["']"""
 _HALF = r"""\bChecker\(\s*["'][^"'\n]+["'],\s*globals\(\),\s*["']([^"'\n]+)["']"""
-_LANGUAGE = rf"""^\s*use_language\(\s*["']({"|".join(LANGUAGES)})["']"""
+_LANGUAGE = rf"""^[ \t]*use_language\(\s*["']({"|".join(LANGUAGES)})["']"""
 
 
 def source(cell: Cell) -> str:
