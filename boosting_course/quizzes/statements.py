@@ -23,7 +23,7 @@ def true_false(*tests: int) -> None:
 
 
 def load_statements(*tests: int) -> list[Question]:
-    """The right choice carries the solution's explanation, and the wrong one the hint that grading gives."""
+    """Both choices carry the solution's explanation; the wrong one first names the mistake."""
     prose = sections(NOTEBOOK, current_language())
     key = run_solution(CONTENT / NOTEBOOK).key
     questions = []
@@ -40,7 +40,7 @@ def load_statements(*tests: int) -> list[Question]:
         for label in labels:
             (mistake,) = key.mistakes[f"test_{label}"]
             choices = [
-                Choice(wording, tr(mistake.hint), right=False)
+                Choice(wording, f"{tr(mistake.name)}. {explanations[label]}", right=False)
                 if answer == mistake.answer
                 else Choice(wording, explanations[label], right=True)
                 for answer, wording in ((True, tr("True")), (False, tr("False")))
