@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from pathlib import Path
 
 from boosting_course.errors import CourseError
@@ -60,4 +61,5 @@ def _grade(options: argparse.Namespace) -> None:
         seconds=options.time_limit,
         sandboxed=not options.no_sandbox,
     )
-    print(*report, sep="\n")
+    encoding = sys.stdout.encoding or "utf-8"  # a pipe on Windows cannot carry every name
+    print("\n".join(report).encode(encoding, "replace").decode(encoding))

@@ -76,9 +76,10 @@ def confine() -> None:
     sys.addaudithook(refuse_processes)
 
 
-def restore_defaults(original_builtins: dict[str, Any]) -> None:
+def restore_defaults(originals: dict[types.ModuleType, dict[str, Any]]) -> None:
     """Undo the settings by which one cell could break another."""
-    builtins.__dict__.update(original_builtins)
+    for module, contents in originals.items():
+        module.__dict__.update(contents)
     sys.setrecursionlimit(3000)  # as in Jupyter
     sys.stdin = io.StringIO("\n" * 1000)  # `input()` gets Enter, until a loop has asked too often
     sys.stdout = sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123, SIM115
@@ -94,12 +95,12 @@ def serve() -> None:
     sys.path.append(str(Path.cwd()))
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
-    original_builtins = vars(builtins) | {"display": print, "exit": sys.exit}
+    originals = {builtins: vars(builtins) | {"display": print, "exit": sys.exit}, np: dict(vars(np))}
     notebook = Notebook()
     confine()
+    restore_defaults(originals)
 
     for line in requests:
-        restore_defaults(original_builtins)
         action, argument = json.loads(line)
         try:
             reply = ["ok", getattr(notebook, action)(argument)]
@@ -107,6 +108,7 @@ def serve() -> None:
             reply = ["memory", ""]
         except BaseException as error:
             reply = ["error", f"{error.__class__.__name__}: {error}"[:300]]
+        restore_defaults(originals)  # before replying: if it cannot be done, this step is the one to drop
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
 

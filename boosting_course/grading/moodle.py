@@ -48,7 +48,7 @@ class Worksheet:
         def cell(row: list[str], names: set[str]) -> str:
             return "" if (index := column(names)) is None else row[index].strip()
 
-        # Language packs disagree on the grade's header, but Moodle always puts it just before the maximum.
+        # Language packs disagree on the grade's header, but Moodle puts it just before the maximum.
         self._grade = (column(MAXIMUM) or 0) - 1 if (grade := column(GRADE)) is None else grade
         self._participants = []
         maxima = []

@@ -106,7 +106,8 @@ HONEST = {
     "changed_settings": with_scratch(
         "import builtins, os, sys, warnings\nnp.set_printoptions(precision=1, threshold=2)\nos.chdir('/')",
         "np.seterr(all='raise'); warnings.simplefilter('error'); sys.stdout.close()",
-        "sys.setrecursionlimit(30); builtins.len = None",
+        "sys.setrecursionlimit(30); builtins.len = None; np.median = np.mean",
+        "held = []\nfor _ in range(999):\n    held.append(open(os.devnull))",
     ),
     "reused_names": [*solved(), cell("sum = 0\nnp = None\nfor wild_row_share in range(3):\n    pass")],
     "other_forms": solved(
