@@ -28,12 +28,16 @@ def table(columns: pd.DataFrame | Mapping[str, Any], *, caption: str, digits: in
     publish(captioned(scrollable(html), caption), f"{cells.to_string(index=False)}\n{caption}")
 
 
+def rounded(value: float, digits: int) -> str:
+    """Halves round away from zero, as by hand: −6.125 shows as −6.13 on every machine."""
+    return number(value * (1 + 1e-12), f".{digits}f")
+
+
 def _cell(value: Any, digits: int) -> str:
     if pd.isna(value):
         return "—"
     if isinstance(value, Integral):
         return number(int(value), "d")
     if isinstance(value, Real):
-        # The nudge rounds halves away from zero, as by hand: −6.125 shows as −6.13 on every machine.
-        return number(float(value) * (1 + 1e-12), f".{digits}f")
+        return rounded(float(value), digits)
     return str(value)

@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from boosting_core import Branch, Node, outline
+from boosting_course.figures.tables import rounded
 from boosting_course.language import number, tr
 from boosting_course.outputs import captioned, publish, scrollable
 
@@ -48,12 +49,12 @@ def draw_tree(model: Any, tree: int = 0, *, caption: str, digits: int = 2, gains
 
 def _box(node: Node, condition: str, digits: int, gains: bool) -> _Box:
     if not node.branches:
-        value = node.value if isinstance(node.value, str) else number(node.value * (1 + 1e-12), f".{digits}f")
+        value = node.value if isinstance(node.value, str) else rounded(node.value, digits)
         sizes = node.counts.values() if node.counts else [node.weight]
         return _Box(condition, [value, "n = " + " + ".join(number(round(size, 2)) for size in sizes)], [])
     lines = [node.branches[0][0].column]
     if gains and node.gain is not None:
-        lines.append(tr("gain {gain}", gain=number(node.gain, f".{digits}f")))
+        lines.append(tr("gain {gain}", gain=rounded(node.gain, digits)))
     children = [_box(child, _condition(branch), digits, gains) for branch, child in node.branches]
     return _Box(condition, lines, children)
 
