@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 
 import numpy as np
 
@@ -39,6 +38,8 @@ def best_ratio(gain: np.ndarray, information: np.ndarray, average: float) -> int
 
 def pessimistic_errors(rows: float, errors: float, confidence: float) -> float:
     """The errors to expect of a leaf: its rows times an upper limit on its error rate."""
+    from statistics import NormalDist  # slow to import, and needed only here
+
     if rows == 0:
         return 0.0
     if errors < 1:  # exact for no error; a fraction of an error is interpolated
@@ -74,8 +75,6 @@ class C45Classifier(MultiwayClassifier):
 
     Attributes
     ----------
-    classes_ : ndarray
-        The class labels, sorted.
     nodes_ : list of MultiwayNode
         The tree, root first. ``outline`` and ``export_text`` present it.
     """

@@ -58,7 +58,7 @@ class _Column:
     """Grows trees on one column. Its few bins take the place of the table's many rows."""
 
     def __init__(
-        self, shape: ShapeFunction, bins: np.ndarray, limits: Limits, rng: np.random.Generator
+        self, shape: ShapeFunction, bins: np.ndarray, limits: Limits, rng: "np.random.Generator"
     ) -> None:
         self.shape, self.bins, self.rng = shape, bins, rng
         self.counts = np.bincount(bins, minlength=len(shape.scores))
@@ -191,7 +191,7 @@ class EBM(Estimator):
         edges = np.array(list(map(midpoint, highest[:-1], lowest[1:])))
         return ShapeFunction(edges, categories, np.zeros((len(edges) + 2, *np.shape(self.intercept_))))
 
-    def _held_out(self, n_rows: int, rng: np.random.Generator) -> list[np.ndarray]:
+    def _held_out(self, n_rows: int, rng: "np.random.Generator") -> list[np.ndarray]:
         """For each bag, which rows it sets aside. The bags take turns along one shuffle."""
         size = int(self.validation_fraction * n_rows)
         if self.n_iter_no_change is None or size < FEWEST_VALIDATION_ROWS:
@@ -205,7 +205,7 @@ class EBM(Estimator):
         y: np.ndarray,
         weight: np.ndarray,
         held_out: np.ndarray,
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
     ) -> tuple[int, list[np.ndarray]]:
         """Boost on the rows that are not held out; return the best round and its curves."""
         limits = Limits(max_leaves=self.max_leaf_nodes, min_weight_leaf=self.min_samples_leaf, min_gain=0)

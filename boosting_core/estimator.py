@@ -28,9 +28,17 @@ class Result(dict[str, Any]):
 class Estimator:
     """A model whose parameters are its constructor's arguments, stored unchanged.
 
-    A subclass writes ``_fit``, and lists in ``_rules`` the values that its own parameters accept.
+    Attributes
+    ----------
+    n_features_in_ : int
+        The number of columns in the training table.
+    feature_names_in_ : ndarray of str
+        Their names, if the table had any.
+    schema_ : Schema
+        The columns' names and categories, by which later tables are read.
     """
 
+    # A subclass writes `_fit`, and lists in `_rules` the values that its own parameters accept.
     _rules: ClassVar[dict[str, Rule]] = SHARED_RULES
     schema_: Schema
 
@@ -164,7 +172,15 @@ class Regressor(Estimator):
 
 
 class Classifier(Estimator):
-    """A model that predicts a class. Its ``_fit`` receives positions in ``classes_``."""
+    """A model that predicts a class.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The class labels, sorted. Inside the engine, a class is its position here.
+    n_classes_ : int
+        Their number.
+    """
 
     _accepts_one_class: ClassVar[bool] = False
     classes_: np.ndarray

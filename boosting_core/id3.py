@@ -41,8 +41,6 @@ class ID3Classifier(MultiwayClassifier):
 
     Attributes
     ----------
-    classes_ : ndarray
-        The class labels, sorted.
     nodes_ : list of MultiwayNode
         The tree, root first. ``outline`` and ``export_text`` present it.
     """

@@ -87,7 +87,7 @@ def count_columns(max_features: float | str | None, n_columns: int) -> int:
     return int(max_features)
 
 
-def make_generator(random_state: Any) -> np.random.Generator:
+def make_generator(random_state: Any) -> "np.random.Generator":
     """Return the source of all of a fit's randomness."""
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**31 - 1)

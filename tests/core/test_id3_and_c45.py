@@ -44,9 +44,13 @@ def test_play_tennis_gives_quinlans_tree(kind):
     model = kind().fit(*play_tennis())
     assert export_text(model) == TENNIS_TREE
     assert (model.get_n_leaves(), model.get_depth()) == (5, 2)
-    assert kind(max_depth=1).fit(*play_tennis()).get_n_leaves() == 3
     gained = np.array([14 * 0.2467, 0, 5 * 0.9710, 5 * 0.9710])
     assert model.feature_importances_ == pytest.approx(gained / gained.sum(), abs=1e-4)
+
+
+def test_a_depth_limit_stops_at_outlook():
+    for model in (ID3Classifier(max_depth=1), C45Classifier(max_depth=1, prune=False)):
+        assert model.fit(*play_tennis()).get_n_leaves() == 3
 
 
 def test_an_identifier_fools_id3_but_not_c45():
