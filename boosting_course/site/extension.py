@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -27,6 +28,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("print.css")
     app.add_js_file("course.js", loading_method="defer")
     app.connect("config-inited", _configure, priority=100)
+    app.connect("doctree-read", _title_solutions, priority=100)
     app.connect("html-page-context", _add_language_switch)
     app.connect("html-page-context", _unlabel_folds)
     app.connect("html-page-context", _drop_thebe, priority=900)
@@ -60,6 +62,12 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 def _language(config: Config) -> str:
     return config.language[:2]
+
+
+def _title_solutions(app: Sphinx, document: nodes.document) -> None:
+    """A solution and its exercise share their first cell, but menus and search must tell them apart."""
+    if app.env.docname.startswith("solutions/"):
+        next(document.findall(nodes.title)).insert(0, nodes.Text(tr("Solution") + ": "))
 
 
 def _add_language_switch(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:

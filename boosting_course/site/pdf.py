@@ -36,7 +36,7 @@ def print_edition(folder: Path, names: Sequence[str], language: str, browser: st
         for count, name in enumerate(names, start=1):
             first_page = len(book.pages) + 1
             page.goto((folder / name).with_suffix(".html").resolve().as_uri())
-            options = {"firstPage": first_page, "answers": tr("Answers"), "solution": tr("Solution")}
+            options = {"firstPage": first_page, "answers": tr("Answers")}
             title = page.evaluate(PREPARE, options)
             book.append(_printed(page), outline_item=title, import_outline=False)
             contents.append((title, first_page))

@@ -1,5 +1,5 @@
 // Readies a loaded page for the PDF and returns its title. print.css does the styling.
-async ({ firstPage, answers, solution }) => {
+async ({ firstPage, answers }) => {
   await window.MathJax?.startup?.promise;
   const count = (selector) => document.querySelectorAll(selector).length;
   while (count(".explorer:has(.explorer-panels):has([aria-valuetext])") < count("script[type*=widget-view]")) {
@@ -24,6 +24,5 @@ async ({ firstPage, answers, solution }) => {
 
   const heading = document.querySelector("article h1");
   heading.querySelector(".headerlink").remove();
-  if (/\/solutions\/[^/]*$/.test(location.pathname)) heading.prepend(`${solution}: `);
   return heading.textContent.trim();
 }

@@ -1,4 +1,4 @@
-"""nbval's comparison of the English notebooks is run by `make test` itself. These show that it can fail."""
+"""`make test` has nbval compare the English notebooks. This shows that the comparison can fail."""
 
 import os
 import shutil
@@ -7,18 +7,19 @@ import sys
 
 from boosting_course.paths import CONTENT
 
+SUM_FOR_MEAN = "\nSquaredLoss.leaf_value = lambda self, y, margin, weight: float((y - margin).sum())\n"
 
-def test_a_changed_leaf_formula_fails_nbval(tmp_path):
+
+def test_a_changed_leaf_formula_fails_nbval_at_the_first_tree(tmp_path):
     engine = shutil.copytree(CONTENT / "boosting_core", tmp_path / "boosting_core")
-    shutil.copy(CONTENT / "book/07_regression_by_hand.ipynb", tmp_path)
     with (engine / "losses.py").open("a") as losses:
-        losses.write("\nSquaredLoss.leaf_value = lambda self, y, margin, weight: float((y - margin).sum())\n")
+        losses.write(SUM_FOR_MEAN)
     result = subprocess.run(
-        [sys.executable, "-m", "pytest", "--nbval", "-x", "07_regression_by_hand.ipynb"],
-        cwd=tmp_path,
+        [sys.executable, "-m", "pytest", "--nbval", "-x", "book/07_regression_by_hand.ipynb"],
+        cwd=CONTENT,
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
         capture_output=True,
         text=True,
     )
     assert result.returncode == 1
-    assert "Cell outputs differ" in result.stdout
+    assert "14.67" in result.stdout and "29.33" in result.stdout  # the stored mean, and the new sum

@@ -27,5 +27,6 @@ def test_the_portuguese_notebooks_give_the_english_numbers(folder, tmp_path):
                 nbformat.write(portuguese, tmp_path / Path(name).name)
     numbers_only = Path(__file__).with_name("numbers_only.cfg")
     command = [sys.executable, "-m", "pytest", "--nbval", f"--nbval-sanitize-with={numbers_only}", "-q"]
+    command += ["-p", "boosting_course.authoring.nbval_plugin"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-8000:]
