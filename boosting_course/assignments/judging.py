@@ -10,7 +10,7 @@ from boosting_course.assignments import inputs
 from boosting_course.assignments.model import Question, Status, Verdict
 from boosting_course.language import mark, tr
 
-DECIMAL_COMMA = mark("This looks like a decimal comma. Python needs a point: type 0.5, not 0,5.")
+DECIMAL_COMMA = mark("This looks like a decimal comma. Python needs a point: type `0.5`, not `0,5`.")
 SIGNS = {"right": "✓", "wrong": "✗", "error": "✗", "unanswered": "○", "withheld": "●"}
 
 
