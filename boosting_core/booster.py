@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from boosting_core import numpy_kernels
-from boosting_core.estimator import Classifier, Estimator, Regressor
+from boosting_core.estimator import Classifier, Estimator, NotFittedError, Regressor
 from boosting_core.losses import Loss
 from boosting_core.tree import Tree
 
@@ -49,6 +49,10 @@ class Booster(Estimator):
         """Return the node that each row ends in, for each tree: shape (rows, trees)."""
         matrix = self._encode(X)
         return np.column_stack([tree.apply(matrix) for tree in self.trees_])
+
+    def _check_fitted(self) -> None:
+        if not getattr(self, "trees_", None):  # also after a fit that failed
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit(X, y) first.")
 
     def _importance(self) -> np.ndarray:
         return np.sum([tree.gain_by_feature(self.n_features_in_) for tree in self.trees_], axis=0)

@@ -4,6 +4,8 @@ They give the same results. Indices are cast to unsigned integers in the inner l
 spares Numba a test for negative ones at every step.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numba
@@ -15,6 +17,8 @@ from boosting_core.intrinsics import add_pair, prefetch
 from boosting_core.objectives import MIN_HESSIAN
 from boosting_core.search import TIE, grid_steps
 from boosting_core.tree import Tree
+
+Array = np.ndarray
 
 ROW_TYPE = np.uint32
 N_CORES: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
@@ -29,14 +33,19 @@ threaded: Any = njit(cache=True, parallel=ONLY_PRANGE, error_model="numpy")
 similarity = inlined(criteria.similarity)
 
 
-def use_threads(n_jobs: int | None, n_rows: int) -> None:
+@contextmanager
+def threads(n_jobs: int | None, n_rows: int) -> Iterator[None]:
     """Run the kernels on up to `n_jobs` threads. None, 0 and -1 set no limit."""
-    useful = min(N_CORES, max(1, n_rows // ROWS_PER_THREAD))
+    before, useful = numba.get_num_threads(), min(N_CORES, max(1, n_rows // ROWS_PER_THREAD))
     numba.set_num_threads(min(n_jobs, useful) if n_jobs and n_jobs > 0 else useful)
+    try:
+        yield
+    finally:
+        numba.set_num_threads(before)
 
 
 @threaded
-def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:
+def assign_bins(X: Array, highest: Array, codes: Array) -> None:
     n_slots = highest.shape[1]
     for block in prange((len(X) + BLOCK - 1) // BLOCK):
         part = X[block * BLOCK : (block + 1) * BLOCK]
@@ -54,7 +63,7 @@ def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:
                 codes[column, block * BLOCK + i] = found[i]
 
 
-def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
+def log_loss_derivatives(y: Array, margin: Array, weight: Array) -> Array:
     statistics = np.empty((1, 2, len(y)))
     with np.errstate(over="ignore"):  # NumPy's exp works on several numbers at once; Numba's does not
         np.exp(np.negative(margin, out=statistics[0, 0]), out=statistics[0, 0])
@@ -63,19 +72,19 @@ def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray) 
 
 
 @threaded
-def _finish_log_loss(y: np.ndarray, weight: np.ndarray, gradient: np.ndarray, hessian: np.ndarray) -> None:
+def _finish_log_loss(y: Array, weight: Array, gradient: Array, hessian: Array) -> None:
     for row in prange(len(y)):
         probability = 1 / (1 + gradient[row])
         gradient[row] = (probability - y[row]) * weight[row]
         hessian[row] = max(probability * (1 - probability), MIN_HESSIAN) * weight[row]
 
 
-def pair_up(statistics: np.ndarray, pairs: np.ndarray) -> None:
+def pair_up(statistics: Array, pairs: Array) -> None:
     _round_pairs(statistics, *grid_steps(np.array(_total_sizes(statistics))), pairs)
 
 
 @threaded
-def _total_sizes(statistics: np.ndarray) -> tuple[float, float]:
+def _total_sizes(statistics: Array) -> tuple[float, float]:
     gradient = hessian = 0.0
     for row in prange(statistics.shape[1]):
         gradient += abs(statistics[0, row])
@@ -84,23 +93,19 @@ def _total_sizes(statistics: np.ndarray) -> tuple[float, float]:
 
 
 @threaded
-def _round_pairs(
-    statistics: np.ndarray, gradient_step: float, hessian_step: float, pairs: np.ndarray
-) -> None:
+def _round_pairs(statistics: Array, gradient_step: float, hessian_step: float, pairs: Array) -> None:
     for row in prange(len(pairs)):
         gradient = np.ceil(statistics[0, row] * (1 / gradient_step)) * gradient_step
         hessian = np.ceil(statistics[1, row] * (1 / hessian_step)) * hessian_step
         pairs[row] = complex(gradient, hessian)
 
 
-def fill_histograms(
-    codes: np.ndarray, pairs: np.ndarray, rows: np.ndarray, places: np.ndarray, histograms: np.ndarray
-) -> None:
+def fill_histograms(codes: Array, pairs: Array, rows: Array, places: Array, histograms: Array) -> None:
     _fill_histograms(codes, pairs, rows, places, histograms, numba.get_num_threads())
 
 
 @inlined
-def add_rows(codes: np.ndarray, pairs: np.ndarray, rows: np.ndarray, histogram: np.ndarray) -> None:
+def add_rows(codes: Array, pairs: Array, rows: Array, histogram: Array) -> None:
     """The loop in which a fit spends most of its time."""
     n_columns, n_slots = histogram.shape
     for i in range(len(rows)):
@@ -116,12 +121,7 @@ def add_rows(codes: np.ndarray, pairs: np.ndarray, rows: np.ndarray, histogram: 
 
 @threaded
 def _fill_histograms(
-    codes: np.ndarray,
-    pairs: np.ndarray,
-    rows: np.ndarray,
-    places: np.ndarray,
-    histograms: np.ndarray,
-    n_threads: int,
+    codes: Array, pairs: Array, rows: Array, places: Array, histograms: Array, n_threads: int
 ) -> None:
     """Each thread takes an equal run of rows. If that begins in mid-node, it fills a spare histogram."""
     n_rows = 0
@@ -165,7 +165,7 @@ def _gain(left: complex, parent: complex, reg_lambda: float, reg_alpha: float, l
 
 @njit(cache=True, error_model="numpy")
 def _best_cut(
-    histogram: np.ndarray, reg_lambda: float, reg_alpha: float, least_weight: float
+    histogram: Array, reg_lambda: float, reg_alpha: float, least_weight: float
 ) -> tuple[float, int, int, bool]:
     left = histogram.cumsum()
     parent, gaps = left[-1], histogram[-1]
@@ -193,13 +193,13 @@ def _best_cut(
 
 @threaded
 def best_cuts(
-    histograms: np.ndarray,
-    owned: np.ndarray,
-    features: np.ndarray,
+    histograms: Array,
+    owned: Array,
+    features: Array,
     reg_lambda: float,
     reg_alpha: float,
     min_child_weight: float,
-) -> tuple[np.ndarray, ...]:
+) -> tuple[Array, ...]:
     shape = (len(features), len(owned))
     gains, gaps_left = np.empty(shape), np.empty(shape, np.bool_)
     last_left, first_right = np.empty(shape, np.intp), np.empty(shape, np.intp)
@@ -212,14 +212,12 @@ def best_cuts(
     return gains, last_left, first_right, gaps_left
 
 
-def partition(
-    codes: np.ndarray, rows: np.ndarray, places: np.ndarray, features: np.ndarray, goes_left: np.ndarray
-) -> np.ndarray:
+def partition(codes: Array, rows: Array, places: Array, features: Array, goes_left: Array) -> Array:
     return _partition(codes, rows, places, features, goes_left, numba.get_num_threads()).sum(axis=0)
 
 
 @inlined
-def _share(place: np.ndarray, thread: int, n_threads: int) -> tuple[int, int]:
+def _share(place: Array, thread: int, n_threads: int) -> tuple[int, int]:
     """The part of a node's stretch of rows that falls to one thread."""
     start, size = place[0], place[1] - place[0]
     return start + size * thread // n_threads, start + size * (thread + 1) // n_threads
@@ -227,13 +225,8 @@ def _share(place: np.ndarray, thread: int, n_threads: int) -> tuple[int, int]:
 
 @threaded
 def _partition(
-    codes: np.ndarray,
-    rows: np.ndarray,
-    places: np.ndarray,
-    features: np.ndarray,
-    goes_left: np.ndarray,
-    n_threads: int,
-) -> np.ndarray:
+    codes: Array, rows: Array, places: Array, features: Array, goes_left: Array, n_threads: int
+) -> Array:
     """Each thread sorts its share of each node into `parted`; then the pieces are put back in order."""
     parted = np.empty_like(rows)
     n_left = np.empty((n_threads, len(places)), np.intp)
@@ -261,14 +254,12 @@ def _partition(
     return n_left
 
 
-def add_leaves(margin: np.ndarray, rows: np.ndarray, places: np.ndarray, steps: np.ndarray) -> None:
+def add_leaves(margin: Array, rows: Array, places: Array, steps: Array) -> None:
     _add_leaves(margin, rows, places, steps, numba.get_num_threads())
 
 
 @threaded
-def _add_leaves(
-    margin: np.ndarray, rows: np.ndarray, places: np.ndarray, steps: np.ndarray, n_threads: int
-) -> None:
+def _add_leaves(margin: Array, rows: Array, places: Array, steps: Array, n_threads: int) -> None:
     for thread in prange(n_threads):
         for leaf in range(len(places)):
             start, stop = _share(places[leaf], np.intp(thread), n_threads)
@@ -276,8 +267,8 @@ def _add_leaves(
                 margin[row] += steps[leaf]
 
 
-def add_trees(margin: np.ndarray, X: np.ndarray, trees: list[Tree], learning_rate: float) -> None:
-    def joined(name: str) -> np.ndarray:
+def add_trees(margin: Array, X: Array, trees: list[Tree], learning_rate: float) -> None:
+    def joined(name: str) -> Array:
         return np.concatenate([getattr(tree, name) for tree in trees])
 
     sizes = [tree.node_count for tree in trees]
@@ -303,17 +294,17 @@ def add_trees(margin: np.ndarray, X: np.ndarray, trees: list[Tree], learning_rat
 
 @threaded
 def _add_trees(
-    margin: np.ndarray,
-    X: np.ndarray,
-    roots: np.ndarray,
-    depths: np.ndarray,
-    left_child: np.ndarray,
-    feature: np.ndarray,
-    threshold: np.ndarray,
-    gaps_right: np.ndarray,
-    subset_start: np.ndarray,
-    subsets: np.ndarray,
-    steps: np.ndarray,
+    margin: Array,
+    X: Array,
+    roots: Array,
+    depths: Array,
+    left_child: Array,
+    feature: Array,
+    threshold: Array,
+    gaps_right: Array,
+    subset_start: Array,
+    subsets: Array,
+    steps: Array,
 ) -> None:
     for block in prange((len(X) + BLOCK - 1) // BLOCK):
         part, sums = X[block * BLOCK : (block + 1) * BLOCK], margin[block * BLOCK : (block + 1) * BLOCK]

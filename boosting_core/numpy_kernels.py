@@ -4,6 +4,8 @@
 rows are `rows[start:stop]`, and its histogram is `histograms[histogram]`, of shape (columns, slots).
 """
 
+from contextlib import AbstractContextManager, nullcontext
+
 import numpy as np
 
 from boosting_core.criteria import SecondOrder
@@ -19,6 +21,11 @@ BLOCK = 4096  # rows added at a time, so that their bins stay in the processor's
 def as_sums(pairs: np.ndarray) -> np.ndarray:
     """Unpack g + ih, putting the two statistics on a new first axis."""
     return np.array([pairs.real, pairs.imag])
+
+
+def threads(n_jobs: int | None, n_rows: int) -> AbstractContextManager[None]:
+    """NumPy runs every pass on one thread."""
+    return nullcontext()
 
 
 def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:

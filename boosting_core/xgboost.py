@@ -90,9 +90,9 @@ class XGBoost(Booster):
         for _ in range(self.n_estimators):
             rows = draw(grower.rng, self.subsample, len(y))
             tasks = self._derivatives(y, margin, weight)  # one, or one for each class
-            for gradients_and_hessians, column in zip(tasks, outputs(margin), strict=True):
+            for g_and_h, column in zip(tasks, outputs(margin), strict=True):
                 features = draw(grower.rng, self.colsample_bytree, X.shape[1])
-                root = grower.grow(gradients_and_hessians, rows, features)
+                root = grower.grow(g_and_h, rows, features)
                 prune(root, self.gamma)
                 tree = grower.flatten(root.walk())
                 self._take_step(column, X, tree, root, grower.search)  # F += ν tree(X)
@@ -125,20 +125,17 @@ class XGBoost(Booster):
             raise ValueError("eval_set must be a list of pairs, such as [(X_val, y_val)].")
         matrix, target, weight = self._start_fit(X, y, sample_weight)
         watched = [self._read_eval_pair(*pair) for pair in eval_set or []]
-        matrix, target, weight = drop_weightless(matrix, target.astype(float), self._reweigh(target, weight))
+        target = target.astype(float, copy=False)
+        matrix, target, weight = drop_weightless(matrix, target, self._reweigh(target, weight))
 
         self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
         self.initial_margin_ = self._initial_margin(target, weight)
         criterion = SecondOrder(self.reg_lambda, self.reg_alpha, self.min_child_weight)
-        grower = Grower(
-            self._make_search(matrix, weight),
-            criterion,
-            self._limits(target),
-            make_generator(self.random_state),
-        )
-        self._watch(
-            self._boost(matrix, target, weight, grower), watched, self.verbose if verbose is None else verbose
-        )
+        with self._kernels().threads(self.n_jobs, len(matrix)):
+            search = self._make_search(matrix, weight)
+            grower = Grower(search, criterion, self._limits(target), make_generator(self.random_state))
+            rounds = self._boost(matrix, target, weight, grower)
+            self._watch(rounds, watched, self.verbose if verbose is None else verbose)
         return self
 
     def evals_result(self) -> dict[str, dict[str, list[float]]]:
@@ -149,12 +146,17 @@ class XGBoost(Booster):
     @property
     def best_iteration(self) -> int:
         """The round, counted from 0, at which early stopping found the best score."""
-        return self._patience_.best_round
+        return self._early_stop().best_round
 
     @property
     def best_score(self) -> float:
         """The score at ``best_iteration``."""
-        return self._patience_.best_score
+        return self._early_stop().best_score
+
+    def _early_stop(self) -> Patience:
+        if not hasattr(self, "_patience_"):
+            raise AttributeError("There is a best round only after a fit with early_stopping_rounds.")
+        return self._patience_
 
     def _watch(
         self, rounds: Iterator[np.ndarray], watched: list[tuple[np.ndarray, np.ndarray]], verbose: int
@@ -181,7 +183,7 @@ class XGBoost(Booster):
         if callable(self.objective):
             return derivatives(self.objective, y, margin, weight)
         if type(self.loss_) is losses.LogLoss:
-            return self._kernels(len(y)).log_loss_derivatives(y, margin, weight)
+            return self._kernels().log_loss_derivatives(y, margin, weight)
         return derivatives(self.loss_, y, margin, weight)
 
     def _take_step(
@@ -194,23 +196,23 @@ class XGBoost(Booster):
             search.add_leaves(margin, leaves, self.learning_rate * tree.value[tree.is_leaf])
 
     def _add_trees(self, margin: np.ndarray, matrix: np.ndarray, trees: list[Tree]) -> None:
-        self._kernels(len(matrix)).add_trees(margin, matrix, trees, self.learning_rate_)
+        kernels = self._kernels()
+        with kernels.threads(self.n_jobs, len(matrix)):
+            kernels.add_trees(margin, matrix, trees, self.learning_rate_)
 
-    def _kernels(self, n_rows: int) -> ModuleType:
+    def _kernels(self) -> ModuleType:
         if self.backend == "numpy":
             return numpy_kernels
         try:
             from boosting_core import numba_kernels
         except ImportError as error:
             raise ImportError("backend='numba' needs Numba: pip install numba.") from error
-        numba_kernels.use_threads(self.n_jobs, n_rows)
         return numba_kernels
 
     def _make_search(self, matrix: np.ndarray, weight: np.ndarray) -> Search:
-        kernels = self._kernels(len(matrix))
         if self.tree_method == "exact":
             return ExactSearch(matrix, self.schema_.n_categories)
-        return HistogramSearch(matrix, weight, self.schema_.n_categories, self.max_bin, kernels)
+        return HistogramSearch(matrix, weight, self.schema_.n_categories, self.max_bin, self._kernels())
 
     def _limits(self, y: np.ndarray) -> Limits:
         # Gains scale with y², so a target in tiny units must not be mistaken for noise.
@@ -238,7 +240,7 @@ class XGBoost(Booster):
         return weight
 
     def _read_eval_pair(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        matrix = self._encode(X)
+        matrix = self.schema_.encode(X, type(self).__name__)
         if isinstance(self, BoostedClassifier):
             return matrix, encode_labels(y, len(matrix), self.classes_)
         return matrix, read_numbers(y, len(matrix))

@@ -1,0 +1,140 @@
+"""Each compiled kernel against its NumPy twin, and the two backends against each other."""
+
+import pickle
+import sys
+
+import numba
+import numpy as np
+import pytest
+from core.real_tables import credit, penguins
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal, assert_equal
+
+import boosting_core
+from boosting_core import XGBoostClassifier, XGBoostRegressor, numba_kernels, numpy_kernels
+from boosting_core.binning import Bins
+from boosting_core.losses import LogLoss
+from boosting_core.objectives import derivatives
+
+seeds = st.integers(0, 10**6)
+
+
+def on_both(run):
+    """What `run(kernels)` gives with NumPy, and with Numba on two threads."""
+    with numba_kernels.threads(2, 10**6):
+        return run(numpy_kernels), run(numba_kernels)
+
+
+@given(seeds, st.integers(2, 256))
+def test_assign_bins(seed, max_bin):
+    rng = np.random.default_rng(seed)
+    X = np.where(rng.random((300, 3)) < [0, 0.2, 1], np.nan, rng.normal(size=(300, 3)).round(2))
+    bins = Bins.of(X, np.ones(300), np.zeros(3, int), max_bin)
+
+    def run(kernels):
+        codes = np.empty((3, 300), np.uint8)
+        kernels.assign_bins(X, bins.highest, codes)
+        return codes
+
+    assert_array_equal(*on_both(run))
+
+
+def test_derivatives_and_their_rounding():
+    rng = np.random.default_rng(0)
+    y, margin, weight = 1.0 * rng.integers(2, size=99), rng.normal(0, 9, 99), rng.random(99)
+    margin[:2] = -1e4, 1e4
+
+    def run(kernels):
+        statistics, pairs = kernels.log_loss_derivatives(y, margin, weight), np.empty(99, complex)
+        np.testing.assert_allclose(statistics, derivatives(LogLoss(), y, margin, weight), 1e-12, 1e-300)
+        kernels.pair_up(statistics[0], pairs)
+        return pairs
+
+    np.testing.assert_allclose(*on_both(run), atol=1e-13)
+
+
+@given(
+    seeds,
+    st.integers(1, 6),
+    st.sampled_from([0.0, 1.0]),
+    st.sampled_from([0.0, 2.0]),
+    st.sampled_from([0.0, 4.0]),
+)
+def test_the_passes_over_nodes(seed, n_nodes, reg_lambda, reg_alpha, min_child_weight):
+    rng = np.random.default_rng(seed)
+    codes = rng.integers([[9], [8], [2]], size=(3, 60)).astype(np.uint8)  # slot 8 is the gaps'
+    pairs = rng.integers(-5, 6, 60) + 1j * rng.integers(1, 4, 60)
+    order, bounds = rng.permutation(60), np.sort(rng.choice(61, n_nodes + 1, replace=False))
+    places = np.c_[bounds[:-1], bounds[1:], rng.permutation(n_nodes)]
+    features, goes_left, steps = (
+        rng.integers(3, size=n_nodes),
+        rng.random((n_nodes, 9)) < 0.5,
+        rng.random(n_nodes),
+    )
+
+    def run(kernels):
+        rows, margin = order.astype(kernels.ROW_TYPE), np.zeros(60)
+        histograms = np.full((n_nodes, 3, 9), np.nan, complex)
+        kernels.fill_histograms(codes.T.copy(), pairs, rows, places, histograms)
+        with np.errstate(all="ignore"):
+            gains, *cuts = kernels.best_cuts(
+                histograms, places[:, 2].copy(), np.arange(3), reg_lambda, reg_alpha, min_child_weight
+            )
+        n_left = kernels.partition(codes, rows, places, features, goes_left)
+        kernels.add_leaves(margin, rows, places, steps)
+        return histograms, gains, [cut[gains > -np.inf] for cut in cuts], n_left, rows, margin
+
+    assert_equal(*on_both(run))
+
+
+@pytest.mark.parametrize(
+    ("kind", "table", "settings"),
+    [
+        (XGBoostClassifier, credit, {}),
+        (XGBoostClassifier, penguins, {"subsample": 0.8, "colsample_bytree": 0.6, "reg_alpha": 0.1}),
+        (
+            XGBoostRegressor,
+            lambda: credit("Price"),
+            {"max_depth": 0, "max_leaves": 20, "grow_policy": "lossguide"},
+        ),
+    ],
+)
+def test_both_backends_grow_the_same_trees(kind, table, settings):
+    X, y = table()
+    plain, compiled = (
+        kind(n_estimators=5, tree_method="hist", backend=backend, random_state=0, **settings).fit(X, y)
+        for backend in ("numpy", "numba")
+    )
+    assert_array_equal(plain.apply(X), compiled.apply(X))
+    output = "predict" if kind is XGBoostRegressor else "decision_function"
+    restored = pickle.loads(pickle.dumps(compiled))
+    np.testing.assert_allclose(getattr(restored, output)(X), getattr(plain, output)(X), atol=1e-9)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.01])
+def test_threads_and_memory_layout_change_nothing(gaps):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(12_000, 4))
+    y = X[:, 0] * X[:, 1] + rng.normal(size=len(X))
+    X[rng.random(X.shape) < gaps] = np.nan
+    frozen = np.asfortranarray(X)
+    frozen.flags.writeable = False
+    expected = XGBoostRegressor(n_estimators=2, tree_method="hist").fit(X, y).predict(X)
+    for n_jobs, table in [(1, X), (2, X), (64, frozen)]:
+        model = XGBoostRegressor(n_estimators=2, tree_method="hist", backend="numba", n_jobs=n_jobs)
+        np.testing.assert_allclose(model.fit(table, y).predict(table), expected, atol=1e-9)
+
+
+def test_the_callers_thread_count_is_left_as_it_was():
+    before = numba.get_num_threads()
+    XGBoostRegressor(n_estimators=1, backend="numba", n_jobs=1).fit([[0], [1]], [0, 1]).predict([[0]])
+    assert numba.get_num_threads() == before
+
+
+def test_without_numba_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.delattr(boosting_core, "numba_kernels")
+    monkeypatch.delitem(sys.modules, "boosting_core.numba_kernels")
+    monkeypatch.setitem(sys.modules, "numba", None)
+    with pytest.raises(ImportError, match="pip install numba"):
+        XGBoostRegressor(backend="numba").fit([[0], [1]], [0, 1])
