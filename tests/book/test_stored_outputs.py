@@ -22,4 +22,5 @@ def test_a_changed_leaf_formula_fails_nbval_at_the_first_tree(tmp_path):
         text=True,
     )
     assert result.returncode == 1
-    assert "14.67" in result.stdout and "29.33" in result.stdout  # the stored mean, and the new sum
+    assert "Cell outputs differ" in result.stdout
+    assert "≤ 1.55: −14.67" in result.stdout  # the first leaf, as the text derives it
