@@ -20,7 +20,7 @@ from boosting_course.translation.editions import page
 SPHINX_LANGUAGES = {"en": "en", "pt": "pt_BR"}
 # Notebooks run one to a core, so threads within them would only compete.
 KERNEL_ENVIRONMENT = {SITE_BUILD_VARIABLE: "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-NOT_IN_KERNELS = {"site", "grading", "authoring", "_content", "__pycache__"}
+NOT_IN_KERNELS = {"site", "browser", "grading", "authoring", "_content", "__pycache__"}
 
 
 @dataclass
