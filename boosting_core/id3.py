@@ -57,7 +57,12 @@ class ID3Classifier(MultiwayClassifier):
                 )
         super()._fit(matrix, target, weight)
 
-    def _choose(self, matrix: np.ndarray, target: np.ndarray, weight: np.ndarray) -> Question | None:
+    def _choose(
+        self,
+        matrix: np.ndarray,
+        target: np.ndarray,
+        weight: np.ndarray,
+    ) -> Question | None:
         questions = []
         for column, n_branches in enumerate(self.schema_.n_categories):
             shape = (n_branches, self.n_classes_)

@@ -79,7 +79,7 @@ def partial_dependence(
         raise ValueError("grid_resolution must be at least 2, and percentiles must rise within [0, 1].")
     matrix, schema = estimator._encode(X), estimator.schema_
     weight = read_weights(sample_weight, len(matrix))
-    columns = [_position(feature, schema) for feature in np.atleast_1d(np.array(features, dtype=object))]
+    columns = [_position(feature, schema) for feature in np.array(features, dtype=object).ravel()]
     custom = {_position(feature, schema): values for feature, values in (custom_values or {}).items()}
     if not columns or len(set(columns)) < len(columns) or not set(custom) <= set(columns):
         raise ValueError("features must name distinct columns, and custom_values only columns among them.")

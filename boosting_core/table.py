@@ -105,6 +105,8 @@ def as_array(values: Any) -> np.ndarray:
     """Convert without turning numbers into text. pandas' several gap markers become NaN."""
     if hasattr(values, "isna") and np.asarray(values).dtype == object:
         return np.where(np.asarray(values.isna()), np.nan, np.asarray(values))
+    if type(values).__name__ == "MaskedArray":
+        return values.astype(object).filled(np.nan)
     array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
     if array.dtype.kind == "c":
         raise ValueError("Complex data not supported.")

@@ -237,6 +237,10 @@ def test_numbers_are_categories_only_when_declared():
     assert read_table(np.array([[1.5, "azul"], [1.7, "roxo"]]))[0].categories == (None, ("azul", "roxo"))
 
 
+def test_a_masked_value_is_a_gap():
+    assert read_table(np.ma.masked_equal([[1, -999], [2, 3]], -999))[0].has_gaps == (False, True)
+
+
 def test_a_float_array_is_not_copied():
     X = np.ones((3, 2))
     assert np.shares_memory(read_table(X)[1], X)
