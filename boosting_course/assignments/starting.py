@@ -8,6 +8,7 @@ from boosting_course.paths import CONTENT
 from boosting_course.translation.editions import page
 
 PAGES = ("index.ipynb", "book/*.ipynb", "exercises/*.ipynb")
+LEFT_OUT = "book/solutions.ipynb"  # it only links to the solutions, which are not copied
 
 
 def start(folder: Path, language: str) -> tuple[list[Path], list[Path]]:
@@ -15,6 +16,8 @@ def start(folder: Path, language: str) -> tuple[list[Path], list[Path]]:
     written, kept = [], []
     for original in (path for pattern in PAGES for path in sorted(CONTENT.glob(pattern))):
         relative = original.relative_to(CONTENT)
+        if relative.as_posix() == LEFT_OUT:
+            continue
         target = folder / relative
         if target.exists():
             kept.append(target)

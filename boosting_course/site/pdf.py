@@ -56,6 +56,7 @@ def _front_matter(contents: list[tuple[str, int]]) -> str:
     rows = "".join(
         f"<tr><td>{escape(title)}</td><td align=right>{page}</td></tr>" for title, page in contents
     )
+    note = tr("The sliders are shown at their opening positions. They move in the online edition.")
     return f"""
         <style>
           @page {{ margin: 20mm 30mm }}
@@ -65,5 +66,5 @@ def _front_matter(contents: list[tuple[str, int]]) -> str:
           table {{ width: 100% }}
         </style>
         <h1>{escape(tr(read_yaml("_config.yml")["title"]))}</h1>
-        <p>{escape(tr("The sliders are shown at their opening positions. They move in the online edition."))}</p>
+        <p>{escape(note)}</p>
         <h2>{escape(tr("Contents"))}</h2><table>{rows}</table>"""

@@ -9,7 +9,8 @@ _LINK = re.compile(r"(?<=\])\([^)#]*[)#]|https?://[^\s>)]+")
 _FIELD = re.compile(r"\{[a-z_]\w*(?:![rs])?(?::[^}]*)?\}")
 # Labels keep their point: C4.5, §16.2, figure 10.2, Python 3.11, version 3.2.0.
 _LABEL = re.compile(
-    r"(?:(?<=[A-Za-z§])|(?<=Python )|(?<=igur[ea] )|(?<=ection )|(?<=eção ))\d+(?:\.\d+)+|\d+\.\d\d?(?:\.\d+)+"
+    r"(?:(?<=[A-Za-z§])|(?<=Python )|(?<=igur[ea] )|(?<=ection )|(?<=eção ))\d+(?:\.\d+)+"
+    r"|\d+\.\d\d?(?:\.\d+)+"
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORDS_IN_MATHS = re.compile(r"\\(?:text|textbf|mathrm|operatorname)\{[^{}]*\}")

@@ -34,7 +34,7 @@ def test_start_copies_the_course_and_never_overwrites(tmp_path, language):
         copied, originals = (
             {p.name for p in (root / folder).glob("*.ipynb")} for root in (tmp_path, CONTENT)
         )
-        assert copied == originals
+        assert copied == originals - {"solutions.ipynb"}
     assert not (tmp_path / "solutions").exists()
     fresh = nbformat.read(mine.with_stem("build_a_tree"), as_version=4)
     assert any(f'use_language("{language}")' in cell.source for cell in fresh.cells)
