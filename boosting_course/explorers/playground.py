@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from boosting_core import XGBoostClassifier, XGBoostRegressor
+from boosting_core.losses import Loss
 from boosting_course.explorers.explorer import Slider, explore
 from boosting_course.explorers.pictures import Axis, Line, Mark, Panel, Picture, Points, Rule
 from boosting_course.language import tr
@@ -65,16 +66,19 @@ def split_rows(X: Any, y: Any) -> tuple[Table, Table]:
 
 
 class Experiment:
-    """Fits XGBoost to the training rows: squared error for numbers, log loss for labels."""
+    """Fits XGBoost to the training rows: squared error for numbers, log loss for labels.
 
-    def __init__(self, train: Table, test: Table) -> None:
-        self.train, self.test = train, test
+    Numbers can be fitted with another `loss`. The curves still show squared error, so that fits compare.
+    """
+
+    def __init__(self, train: Table, test: Table, trees: int = STAGES[-1], loss: Loss | None = None) -> None:
+        self.train, self.test, self.trees, self.loss = train, test, trees, loss
         self.regression = _is_numeric(train[1])
         self.fit = lru_cache(maxsize=1)(self._fit)
 
     def picture(self, nu: float, depth: int, reg_lambda: float, gamma: float, M: int) -> Picture:
         fitted, losses, leaves = self.fit(nu, depth, reg_lambda, gamma)
-        stages = np.arange(1, STAGES[-1] + 1)
+        stages = np.arange(1, self.trees + 1)
         curves: list[Mark] = [
             Line(stages, losses[0], tr("training")),
             Line(stages, losses[1], tr("test"), colour=ORANGE, dashed=True),
@@ -84,7 +88,7 @@ class Experiment:
             tr("mean squared error") if self.regression else tr("log loss"), 0, self._loss_ceiling()
         )
         return Picture(
-            [self._fit_panel(fitted[M - 1]), Panel(Axis(tr("trees M"), 0, STAGES[-1]), loss_axis, curves)],
+            [self._fit_panel(fitted[M - 1]), Panel(Axis(tr("trees M"), 0, self.trees), loss_axis, curves)],
             {
                 tr("training loss"): losses[0, M - 1],
                 tr("test loss"): losses[1, M - 1],
@@ -95,8 +99,11 @@ class Experiment:
     def _fit(self, nu: float, depth: int, reg_lambda: float, gamma: float) -> tuple[np.ndarray, ...]:
         """For each stage: the training rows' fit, the training and test loss, and the leaves so far."""
         model = (XGBoostRegressor if self.regression else XGBoostClassifier)(
-            n_estimators=STAGES[-1], learning_rate=nu, max_depth=depth, reg_lambda=reg_lambda, gamma=gamma
-        ).fit(*self.train)
+            n_estimators=self.trees, learning_rate=nu, max_depth=depth, reg_lambda=reg_lambda, gamma=gamma
+        )
+        if self.loss:
+            model.set_params(**_first_order(self.loss, self.train[1]))
+        model.fit(*self.train)
         fits, losses = [], []
         for X, y in (self.train, self.test):
             if isinstance(model, XGBoostRegressor):
@@ -106,7 +113,7 @@ class Experiment:
                 own_class = y[:, None] == model.classes_
                 fits.append(np.array([p[own_class] for p in model.staged_predict_proba(X)]))
                 losses.append(-np.log(fits[-1]).mean(axis=1))
-        leaves = np.reshape([tree.n_leaves for tree in model.trees_], (STAGES[-1], -1)).sum(axis=1)
+        leaves = np.reshape([tree.n_leaves for tree in model.trees_], (self.trees, -1)).sum(axis=1)
         return fits[0], np.array(losses), leaves.cumsum()
 
     def _loss_ceiling(self) -> float:
@@ -134,6 +141,14 @@ class Experiment:
         order = np.argsort(x)
         fit = Line(x[order], fitted[order], tr("model"), steps=True)
         return Panel(_axis_around("x", x), target, [Points(x[shown], y[shown], tr("training rows")), fit])
+
+
+def _first_order(loss: Loss, y: np.ndarray) -> dict[str, Any]:
+    """XGBoost's parameters for a loss whose own Hessian can be zero: every Hessian is taken as 1."""
+    return {
+        "objective": lambda y, margin: (loss.gradient(y, margin), np.ones(len(y))),
+        "base_score": loss.initial(y, np.ones(len(y))),
+    }
 
 
 def _is_numeric(y: np.ndarray) -> bool:

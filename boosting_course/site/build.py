@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from boosting_course.browser.pages import runs_python
+from boosting_course.browser.publishing import publish_runtime
 from boosting_course.errors import CourseError
 from boosting_course.language import LANGUAGES
 from boosting_course.site.staging import Edition
@@ -19,6 +21,8 @@ def build(out: Path, work: Path, languages: Sequence[str] = LANGUAGES, only: Seq
     """Write the site into `out`, keeping in `work` what makes the next build quick."""
     editions = [Edition(language, work.resolve(), only) for language in languages]
     fetch_scripts(work / "vendor")
+    if any(runs_python(name) for edition in editions for name in edition.pages):
+        publish_runtime(out, work)
     for edition in editions:
         edition.write_settings()
     stale = [

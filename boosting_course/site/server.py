@@ -10,6 +10,12 @@ class _QuietHandler(SimpleHTTPRequestHandler):
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the file.
     extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
 
+    def end_headers(self) -> None:
+        self.send_header(
+            "Cache-Control", "no-cache"
+        )  # or a rebuilt page might get the scripts of the last build
+        super().end_headers()
+
     def log_message(self, format: str, *arguments: Any) -> None:
         pass
 

@@ -1,0 +1,1 @@
+"""Python in the page: exercises to solve and a live playground, on Pyodide. See docs/browser.md."""

@@ -1,0 +1,61 @@
+// What a reader sees of a call to Python: its progress, a button that stops it, and then its output.
+
+import { button, element, withCode } from "./elements.js";
+import { Interruption } from "./python.js";
+
+export class Activity {
+  busy = false;
+
+  /** `trigger` is the button that starts the calls, if there is one. */
+  constructor(python, trigger) {
+    Object.assign(this, { python, trigger });
+    this.stop = button(python.strings.stop, () => python.stop());
+    this.bar = element("progress", { "aria-label": python.strings.running });
+    this.text = element("span", { role: "status" });
+    this.status = element("span", { class: "in-page-status", hidden: "" }, this.stop, this.bar, this.text);
+    this.output = element("div", { class: "in-page-output", "aria-live": "polite" });
+  }
+
+  /** The call's result; or undefined, once the output says why there is none. */
+  async call(action, parameters) {
+    if (this.busy) return undefined;
+    this.#setBusy(true);
+    this.show([]);
+    try {
+      return await this.python.call(action, parameters, (text, share) => this.#report(text, share));
+    } catch (error) {
+      if (!(error instanceof Interruption)) throw error;
+      this.show([["notice", error.message]]);
+      return undefined;
+    } finally {
+      this.#setBusy(false);
+    }
+  }
+
+  /** Blocks are pairs of a kind and plain text, as in running.py. */
+  show(blocks) {
+    this.output.replaceChildren(...blocks.map(drawBlock));
+  }
+
+  #report(text, share) {
+    if (this.text.textContent !== text) this.text.textContent = text;
+    if (share === undefined) this.bar.removeAttribute("value");
+    else this.bar.value = share;
+  }
+
+  #setBusy(busy) {
+    if (document.activeElement === this.stop) this.trigger?.focus();
+    this.busy = busy;
+    this.status.hidden = !busy;
+    this.trigger?.setAttribute("aria-disabled", busy); // `disabled` would drop the keyboard's focus
+  }
+}
+
+function drawBlock([kind, text]) {
+  const attributes = { class: "in-page-block", "data-kind": kind };
+  if (kind === "output" || kind === "traceback") return element("samp", attributes, text);
+  if (kind === "notice") return element("div", attributes, ...withCode(text));
+  const [title, ...lines] = text.split("\n");
+  const message = lines.map((line) => line.replace(/^ {2}/, "")).join("\n");
+  return element("div", attributes, element("strong", {}, ...withCode(title)), "\n", ...withCode(message));
+}

@@ -1,0 +1,32 @@
+// Builds elements. Strings become text nodes: nothing in this folder is ever parsed as HTML.
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** A container for what readers type, which MathJax must not typeset. */
+export function region(className, ...children) {
+  return element("div", { class: `in-page mathjax_ignore ${className}` }, ...children);
+}
+
+export function button(label, action, className = "") {
+  const made = element("button", { type: "button", class: `in-page-button ${className}` }, label);
+  made.addEventListener("click", () => action());
+  return made;
+}
+
+export function row(...children) {
+  return element("div", { class: "in-page-row" }, ...children);
+}
+
+export function fill(message, values) {
+  return message.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+/** A message as nodes, with what stands between backticks set as code. */
+export function withCode(message) {
+  return message.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? element("code", {}, part) : part));
+}

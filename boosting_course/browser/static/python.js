@@ -1,0 +1,70 @@
+// The page's side of worker.js. Python starts at the first call, and again at the first call after a stop.
+
+import { fill } from "./elements.js";
+
+/** A call that gave no result. Its message is for the reader. */
+export class Interruption extends Error {}
+
+export class Python {
+  #worker = null;
+  #ready = false;
+  #progress = 0;
+  #calls = []; // the first is the one that is running
+
+  constructor({ language, strings }) {
+    Object.assign(this, { language, strings });
+  }
+
+  /** The result of one of answering.py's actions. `report(text, share)` hears how it is going. */
+  call(action, parameters, report = () => {}) {
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ action, parameters, language: this.language });
+    return new Promise((resolve, reject) => {
+      this.#calls.push({ resolve, reject, report, title: "" });
+      this.#report();
+    });
+  }
+
+  /** Ends the worker: without headers that a static host cannot send, nothing else interrupts a loop. */
+  stop() {
+    const title = this.#calls[0]?.title;
+    this.#end(title ? fill(this.strings.stoppedOther, { title }) : this.strings.stopped);
+  }
+
+  #start() {
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => this.#receive(data);
+    worker.onerror = () => this.#end(this.#ready ? this.strings.crashed : this.strings.unavailable);
+    return worker;
+  }
+
+  #receive({ progress, ready, title, reply, failure, detail }) {
+    if (failure) {
+      console.warn(detail);
+      return this.#end(this.strings[failure]);
+    }
+    this.#progress = progress ?? this.#progress;
+    this.#ready ||= Boolean(ready);
+    if (title !== undefined) this.#calls[0].title = title;
+    if (reply) {
+      const [call, { result, refusal }] = [this.#calls.shift(), JSON.parse(reply)];
+      if (refusal) call.reject(new Interruption(refusal));
+      else call.resolve(result);
+    }
+    this.#report();
+  }
+
+  #report() {
+    for (const { report, title } of this.#calls) {
+      if (this.#ready) report(title ? fill(this.strings.runningOther, { title }) : this.strings.running);
+      else if (this.#progress < 1) report(this.strings.downloading, this.#progress);
+      else report(this.strings.starting);
+    }
+  }
+
+  #end(message) {
+    if (this.#worker) Object.assign(this.#worker, { onmessage: null, onerror: null }).terminate();
+    [this.#worker, this.#ready, this.#progress] = [null, false, 0];
+    for (const call of this.#calls.splice(0)) call.reject(new Interruption(message));
+  }
+}

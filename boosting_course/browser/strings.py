@@ -1,0 +1,65 @@
+"""The words of the scripts in static/. A script fills in the `{fields}`."""
+
+from boosting_course.language import tr
+
+
+def shared_strings() -> dict[str, str]:
+    return {
+        "run": tr("Run"),
+        "stop": tr("Stop"),
+        "downloading": tr("Loading Python…"),
+        "starting": tr("Starting Python…"),
+        "running": tr("Running…"),
+        "runningOther": tr("Running your answer to “{title}”…"),
+        "stopped": tr("Stopped. Everything that you typed is still here."),
+        "stoppedOther": tr("Stopped in your answer to “{title}”. Look there for a loop that never ends."),
+        "unavailable": tr("Python could not be loaded. Check your connection and try again."),
+        "crashed": tr("Your code made Python stop."),
+        "keys": tr("Shift+Enter runs a box. Ctrl+] and Ctrl+[ change the indentation, and Tab moves on."),
+    }
+
+
+def exercise_strings() -> dict[str, str]:
+    return shared_strings() | {
+        "welcome": tr(
+            "On this page the set-up cells run by themselves, and Check both runs your answer and checks it. "
+            "What you type is saved in this browser. To hand it in, download your notebook."
+        ),
+        "check": tr("Check"),
+        "answer": tr("Your answer: {title}"),
+        "write": tr("Write your answer here. Your instructor marks it in the notebook that you hand in."),
+        "download": tr("Download my notebook"),
+        "load": tr("Load a notebook"),
+        "loaded": tr("Answers loaded from {file}: {count}."),
+        "setAside": tr("Replaced answers and other text are under “Kept work”, at the end of the page."),
+        "tooLarge": tr("This file is too large to be an exercise notebook."),
+        "replaced": tr("Your earlier answer to “{title}”:"),
+        "kept": tr("Kept work"),
+        "keptWhy": tr(
+            "This text belongs to no question on the page. It goes at the end of your notebook and is not "
+            "marked. Empty a box to discard it."
+        ),
+        "unsaved": tr("This browser is not saving your answers. Download your notebook before you leave."),
+    }
+
+
+def live_strings() -> dict[str, str]:
+    return shared_strings() | {
+        "caption": tr("The fit after M trees, and the training and test loss as the trees are added."),
+        "loss": tr("loss"),
+        "click": tr("Click or tap the first plot to add a point, or type its coordinates."),
+        "add": tr("Add the point"),
+        "undo": tr("Remove the last point"),
+        "clear": tr("Remove my points"),
+        "full": tr("There is room for {count} points of your own."),
+        "number": tr("{label}: type a number from {low} to {high}."),
+        "whole": tr("{label}: type a whole number from {low} to {high}."),
+        "badAddress": tr("Some settings in the address were not valid, and were left out."),
+        "retry": tr("Fit again"),
+        "code": tr("Your own code"),
+        "names": tr(
+            "NumPy is imported as `np`, and so is everything in `boosting_core`. `X` and `y` are the rows in "
+            "the plot, your points included; `X_test` and `y_test` are the test rows."
+        ),
+        "unsaved": tr("This browser is not saving your code. Copy it before you leave."),
+    }
