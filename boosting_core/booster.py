@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from boosting_core import numpy_kernels
-from boosting_core.estimator import Classifier, Estimator, NotFittedError, Regressor
+from boosting_core.estimator import Classifier, Estimator, Regressor
 from boosting_core.losses import Loss
 from boosting_core.tree import Tree
 
@@ -22,16 +22,19 @@ class Booster(Estimator):
     @property
     def n_trees_per_iteration_(self) -> int:
         """1, or the number of classes if there are three or more."""
+        self._check_fitted()
         return np.size(self.initial_margin_)
 
     @property
     def n_estimators_(self) -> int:
         """The number of rounds in the model, which early stopping may have cut short."""
+        self._check_fitted()
         return len(self.trees_) // self.n_trees_per_iteration_
 
     @property
     def estimators_(self) -> np.ndarray:
         """The trees as models in their own right, in an array of shape (rounds, trees per round)."""
+        self._check_fitted()
         members = [BoostedTree() for _ in self.trees_]
         for member, tree in zip(members, self.trees_, strict=True):
             member.tree_ = tree
@@ -49,10 +52,6 @@ class Booster(Estimator):
         """Return the node that each row ends in, for each tree: shape (rows, trees)."""
         matrix = self._encode(X)
         return np.column_stack([tree.apply(matrix) for tree in self.trees_])
-
-    def _check_fitted(self) -> None:
-        if not getattr(self, "trees_", None):  # also after a fit that failed
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit(X, y) first.")
 
     def _importance(self) -> np.ndarray:
         return np.sum([tree.gain_by_feature(self.n_features_in_) for tree in self.trees_], axis=0)
@@ -150,11 +149,6 @@ def draw(rng: "np.random.Generator", share: float, total: int) -> np.ndarray | N
     if share == 1:
         return None
     return np.sort(rng.choice(total, max(1, int(share * total)), replace=False, shuffle=False))
-
-
-def drop_weightless(X: np.ndarray, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...]:
-    """A row of weight zero must not even move a threshold."""
-    return (X, y, weight) if weight.all() else (X[weight > 0], y[weight > 0], weight[weight > 0])
 
 
 class Patience:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from boosting_core.binning import bin_edges
-from boosting_core.booster import Patience, drop_weightless, report
+from boosting_core.booster import Patience, report
 from boosting_core.criteria import SecondOrder
 from boosting_core.estimator import Classifier, Estimator, Regressor
 from boosting_core.exact import ExactSearch
@@ -18,6 +18,7 @@ from boosting_core.grower import Grower
 from boosting_core.losses import LogLoss, Loss, MultinomialLoss, SquaredLoss
 from boosting_core.parameters import NONE, integer, make_generator, number
 from boosting_core.search import Limits, midpoint
+from boosting_core.targets import drop_weightless
 
 FEWEST_VALIDATION_ROWS = 10
 TOLERANCE = 1e-3  # a round is better only if it removes this share of the starting loss

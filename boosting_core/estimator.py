@@ -1,6 +1,8 @@
 """What every model shares: scikit-learn's conventions, without importing scikit-learn."""
 
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,8 +10,6 @@ import numpy as np
 from boosting_core.parameters import SHARED_RULES, Rule
 from boosting_core.table import Schema, read_table
 from boosting_core.targets import read_labels, read_numbers, read_weights
-
-CLASSES = ("classes_", "n_classes_")
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -43,7 +43,7 @@ class Estimator:
     schema_: Schema
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from a table and return the model.
+        """Learn from a table and return the model. A fit that fails leaves the model as it was.
 
         Parameters
         ----------
@@ -54,12 +54,8 @@ class Estimator:
         sample_weight : sequence of float, optional
             How much each row counts. By default, 1.
         """
-        data = self._start_fit(X, y, sample_weight)
-        try:
-            self._fit(*data)
-        except BaseException:  # an interrupted fit must not pass for a finished one
-            del self.schema_
-            raise
+        with self._all_or_nothing():
+            self._fit(*self._start_fit(X, y, sample_weight))
         return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -109,17 +105,24 @@ class Estimator:
     def _read_target(self, y: Any, weight: np.ndarray) -> np.ndarray:
         return read_numbers(y, len(weight))
 
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """Forget the last fit, but bring it back if the new one fails or is interrupted."""
+        before = dict(vars(self))
+        self.__dict__ = {name: value for name, value in before.items() if not name.endswith("_")}
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
     def _start_fit(self, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Check the parameters and the data; return the encoded table, target and weights."""
         self._check_parameters()
         schema, matrix = read_table(X)
         weight = read_weights(sample_weight, len(matrix))
-        target = self._read_target(y, weight)
-        # If this fit fails later, the last one's trees must not be read with the new schema.
-        for name in [name for name in vars(self) if name.endswith("_") and name not in CLASSES]:
-            delattr(self, name)
         self._adopt_schema(schema)
-        return matrix, target, weight
+        return matrix, self._read_target(y, weight), weight
 
     def _adopt_schema(self, schema: Schema) -> None:
         self.schema_ = schema
@@ -131,7 +134,8 @@ class Estimator:
         """An unfitted copy that reads tables, and numbers classes, as ``ensemble`` does."""
         member = type(self)(**self.get_params(deep=False))
         member._adopt_schema(ensemble.schema_)
-        vars(member).update({name: value for name, value in vars(ensemble).items() if name in CLASSES})
+        if isinstance(ensemble, Classifier):
+            vars(member).update(classes_=ensemble.classes_, n_classes_=ensemble.n_classes_)
         return member
 
     def _check_parameters(self) -> None:
@@ -184,6 +188,7 @@ class Classifier(Estimator):
 
     _accepts_one_class: ClassVar[bool] = False
     classes_: np.ndarray
+    n_classes_: int
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each row's class probabilities, one column for each of ``classes_``."""

@@ -61,7 +61,7 @@ class ExactSearch(Search):
         self._is_left = np.zeros(len(X), dtype=bool)
 
     def start(self, statistics: np.ndarray, rows: np.ndarray | None) -> GrowingNode:
-        self.statistics = round_for_exact_sums(statistics)
+        self.statistics = round_for_exact_sums(np.ascontiguousarray(statistics))
         self._statistics_by_row = np.ascontiguousarray(self.statistics.T)
         if rows is None:
             return self._node(np.arange(len(self._is_left)), 0, self.order)

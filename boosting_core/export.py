@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from boosting_core.booster import BoostedTree
 from boosting_core.cart import CART, CARTClassifier
 from boosting_core.multiway import MultiwayClassifier
 from boosting_core.surrogates import Surrogate
@@ -85,7 +86,7 @@ def outline(model: Any, tree: int = 0) -> Node:
         classes fits K trees a round.
     """
     model._check_fitted()
-    if isinstance(model, CART | MultiwayClassifier):
+    if isinstance(model, CART | MultiwayClassifier | BoostedTree):
         members = [model]
     elif not (members := getattr(model, "trees_", None) or getattr(model, "estimators_", [])):
         raise TypeError(f"This {type(model).__name__} keeps no trees.")

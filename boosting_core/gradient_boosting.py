@@ -13,7 +13,6 @@ from boosting_core.booster import (
     Booster,
     Patience,
     draw,
-    drop_weightless,
     outputs,
     report,
 )
@@ -33,6 +32,7 @@ from boosting_core.parameters import (
     one_of,
 )
 from boosting_core.search import Limits
+from boosting_core.targets import drop_weightless
 from boosting_core.tree import Tree
 
 OWN_LOSS = Rule("an instance of a subclass of Loss", lambda value: isinstance(value, Loss))
@@ -56,6 +56,7 @@ def fit_tree(grower: Grower, task: Task, weight: np.ndarray, rows: np.ndarray | 
 class GradientBoosting(Booster):
     """The part of gradient boosting that is the same for numbers and for classes."""
 
+    loss: str | Loss
     n_estimators: int = 100
     learning_rate: float = 0.1
     max_depth: int | None = 3
@@ -102,6 +103,8 @@ class GradientBoosting(Booster):
             X, y, weight = X[~held], y[~held], weight[~held]
 
         self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
+        if isinstance(self.loss, Loss):
+            losses.check_own_loss(self.loss, y, "value", "gradient")
         self.initial_margin_ = self.loss_.initial(y, weight)
         if self.init == "zero":
             self.initial_margin_ = np.zeros(np.shape(self.initial_margin_))[()]
@@ -126,8 +129,11 @@ class GradientBoosting(Booster):
 
     def _score(self, y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> float:
         """The mean loss, on scikit-learn's scale: mean squared error, and deviance for two classes."""
+        mean = self.loss_.mean(y, margin, weight)
+        if np.isnan(mean):
+            raise ValueError("The loss is not a number. Check value and leaf_value in your own loss.")
         doubled = type(self.loss_) in (losses.SquaredLoss, losses.LogLoss)
-        return (2 if doubled else 1) * self.loss_.mean(y, margin, weight)
+        return 2 * mean if doubled else mean
 
     def _limits(self, n_rows: int, n_columns: int) -> Limits:
         return Limits(
@@ -195,6 +201,8 @@ class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
     ----------
     initial_margin_ : float
         F₀.
+    trees_ : list of Tree
+        The trees as flat arrays, round by round. Their leaf values are before ν.
     train_score_, validation_score_ : array
         The mean loss after each round, on the training and on the held-out rows. As in
         scikit-learn, squared error is reported without its ½, and two-class log loss doubled.
@@ -220,7 +228,7 @@ class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class GradientBoostingClassifier(GradientBoosting, BoostedClassifier):
-    """Gradient boosting for classes. Each leaf takes one Newton step.
+    """Gradient boosting for classes. Under a built-in loss, each leaf takes one Newton step.
 
     The other parameters and the attributes are those of :class:`GradientBoostingRegressor`.
 

@@ -49,13 +49,15 @@ class HistogramSearch(Search):
         self.codes = np.empty(X.shape[::-1], np.min_scalar_type(self.bins.n_slots - 1))
         kernels.assign_bins(X, self.bins.highest, self.codes)
         self.codes_by_row = np.ascontiguousarray(self.codes.T)  # a histogram needs all of a row at once
-        self.pairs = np.empty(len(X), complex)
+        self._room = np.empty(len(X), kernels.ROW_TYPE)  # each tree in turn keeps its rows here
         self.histograms = np.empty((1, X.shape[1], self.bins.n_slots), complex)
 
     def start(self, statistics: np.ndarray, rows: np.ndarray | None) -> GrowingNode:
-        self.kernels.pair_up(statistics, self.pairs)
-        row_type = self.kernels.ROW_TYPE
-        self.rows = np.arange(len(self.pairs), dtype=row_type) if rows is None else rows.astype(row_type)
+        self.pairs = numpy_kernels.as_pairs(statistics)
+        self.kernels.round_pairs(self.pairs)  # in the caller's array: a copy would cost 16 bytes a row
+        rows = np.arange(len(self.pairs), dtype=self._room.dtype) if rows is None else rows
+        self.rows = self._room[: len(rows)]
+        self.rows[:] = rows
         self._n_histograms = 1
         place = Place(0, len(self.rows), 0)
         self._fill([place])

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from itertools import product
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from boosting_core.estimator import Estimator, Result
+from boosting_core.parameters import integer
 from boosting_core.table import Schema, as_array
 from boosting_core.targets import read_weights
 
@@ -93,16 +93,18 @@ def partial_dependence(
 
     curves = individual_curves(_response(estimator, response_method), matrix, columns, grid)
     curves = curves.reshape(len(matrix), -1, *map(len, grid)).swapaxes(0, 1)
+    if len(curves) == 2:  # the first class's probability is just what the second's leaves
+        curves = curves[1:]
     result = Result(grid_values=[np.array(values.tolist()) for values in grid_values])
     if kind != "individual":
-        result["average"] = np.average(curves[-1:] if len(curves) == 2 else curves, axis=1, weights=weight)
+        result["average"] = np.average(curves, axis=1, weights=weight)
     if kind != "average":
-        result["individual"] = curves[-1:] if len(curves) == 2 else curves
+        result["individual"] = curves
     return result
 
 
 def _position(feature: Any, schema: Schema) -> int:
-    if isinstance(feature, Integral) and 0 <= int(feature) < len(schema.names):
+    if integer(0).accepts(feature) and feature < len(schema.names):
         return int(feature)
     if feature not in schema.names:
         raise ValueError(f"There is no column {feature!r}. The columns are {list(schema.names)}.")

@@ -48,17 +48,23 @@ def newton_step(gradient: np.ndarray, hessian: np.ndarray, weight: np.ndarray) -
 
 def line_search(slope: Callable[[float], float]) -> float:
     """Where a convex function stops falling: walk downhill in doubling strides, then bisect."""
-    downhill = -np.sign(slope(0.0))
-    if downhill == 0:
+    start = slope(0.0)
+    downhill = -np.sign(start)
+    flat = max(1e-14 * abs(start), 1e-150)  # log loss in a leaf of one class only ever gets flatter
+
+    def falls(step: float) -> bool:
+        return slope(step) * downhill < -flat
+
+    if abs(start) <= flat:
         return 0.0
     near, far = 0.0, downhill
-    while slope(far) * downhill < 0:
+    while falls(far):
         near, far = far, 2 * far
         if abs(far) > 1e100:
             raise ValueError("The loss falls for ever in one leaf. Check its gradient, or write leaf_value.")
-    for _ in range(60):
+    while abs(far - near) > 1e-15 * abs(far) + 1e-50:
         middle = (near + far) / 2
-        near, far = (middle, far) if slope(middle) * downhill < 0 else (near, middle)
+        near, far = (middle, far) if falls(middle) else (near, middle)
     return float(far)
 
 
@@ -103,6 +109,17 @@ class Loss(ABC):
 
 
 Task = tuple[Loss, np.ndarray, np.ndarray]
+
+
+def check_own_loss(loss: Loss, y: np.ndarray, *methods: str) -> None:
+    """Try `methods` of a user's loss once, for slips that would spoil a fit unseen."""
+    for method in methods:
+        name, arguments = f"{type(loss).__name__}.{method}", np.array([y, np.full(len(y), 0.5)])
+        result = getattr(loss, method)(*arguments)
+        if not isinstance(result, np.ndarray) or result.shape != y.shape:
+            raise ValueError(f"{name} must return an array with one number for each row.")
+        if (arguments[0] != y).any() or (arguments[1] != 0.5).any():
+            raise ValueError(f"{name} changes its arguments. Write `a = a - b`, not `a -= b`.")
 
 
 @dataclass(frozen=True)

@@ -63,40 +63,32 @@ def assign_bins(X: Array, highest: Array, codes: Array) -> None:
                 codes[column, block * BLOCK + i] = found[i]
 
 
-def log_loss_derivatives(y: Array, margin: Array, weight: Array) -> Array:
-    statistics = np.empty((1, 2, len(y)))
-    with np.errstate(over="ignore"):  # NumPy's exp works on several numbers at once; Numba's does not
-        np.exp(np.negative(margin, out=statistics[0, 0]), out=statistics[0, 0])
-    _finish_log_loss(y, weight, statistics[0, 0], statistics[0, 1])
-    return statistics
-
-
 @threaded
-def _finish_log_loss(y: Array, weight: Array, gradient: Array, hessian: Array) -> None:
+def log_loss_derivatives(y: Array, margin: Array, weight: Array, pairs: Array) -> None:
     for row in prange(len(y)):
-        probability = 1 / (1 + gradient[row])
-        gradient[row] = (probability - y[row]) * weight[row]
-        hessian[row] = max(probability * (1 - probability), MIN_HESSIAN) * weight[row]
+        probability = 1 / (1 + np.exp(-margin[row]))
+        hessian = max(probability * (1 - probability), MIN_HESSIAN)
+        pairs[row] = complex((probability - y[row]) * weight[row], hessian * weight[row])
 
 
-def pair_up(statistics: Array, pairs: Array) -> None:
-    _round_pairs(statistics, *grid_steps(np.array(_total_sizes(statistics))), pairs)
+def round_pairs(pairs: Array) -> None:
+    _round_pairs(pairs, *grid_steps(np.array(_total_sizes(pairs))))
 
 
 @threaded
-def _total_sizes(statistics: Array) -> tuple[float, float]:
+def _total_sizes(pairs: Array) -> tuple[float, float]:
     gradient = hessian = 0.0
-    for row in prange(statistics.shape[1]):
-        gradient += abs(statistics[0, row])
-        hessian += statistics[1, row]
+    for row in prange(len(pairs)):
+        gradient += abs(pairs[row].real)
+        hessian += pairs[row].imag
     return gradient, hessian
 
 
 @threaded
-def _round_pairs(statistics: Array, gradient_step: float, hessian_step: float, pairs: Array) -> None:
+def _round_pairs(pairs: Array, gradient_step: float, hessian_step: float) -> None:
     for row in prange(len(pairs)):
-        gradient = np.ceil(statistics[0, row] * (1 / gradient_step)) * gradient_step
-        hessian = np.ceil(statistics[1, row] * (1 / hessian_step)) * hessian_step
+        gradient = np.ceil(pairs[row].real * (1 / gradient_step)) * gradient_step
+        hessian = np.ceil(pairs[row].imag * (1 / hessian_step)) * hessian_step
         pairs[row] = complex(gradient, hessian)
 
 

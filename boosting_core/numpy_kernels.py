@@ -18,6 +18,11 @@ ROW_TYPE = np.intp  # NumPy converts any other index type at every use
 BLOCK = 4096  # rows added at a time, so that their bins stay in the processor's cache
 
 
+def as_pairs(statistics: np.ndarray) -> np.ndarray:
+    """Pack gradients and Hessians as g + ih. If they lie side by side, nothing is copied."""
+    return np.ascontiguousarray(statistics.T).view(complex)[:, 0]
+
+
 def as_sums(pairs: np.ndarray) -> np.ndarray:
     """Unpack g + ih, putting the two statistics on a new first axis."""
     return np.array([pairs.real, pairs.imag])
@@ -34,19 +39,16 @@ def assign_bins(X: np.ndarray, highest: np.ndarray, codes: np.ndarray) -> None:
         codes[column] = highest[column, :-1].searchsorted(values)  # a gap sorts last
 
 
-def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """The commonest case of `objectives.derivatives`, with one sigmoid and few temporary arrays."""
+def log_loss_derivatives(y: np.ndarray, margin: np.ndarray, weight: np.ndarray, pairs: np.ndarray) -> None:
+    """The commonest case of `objectives.derivatives`, with only one sigmoid."""
     probability = sigmoid(margin)
-    statistics = np.empty((1, 2, len(y)))
-    np.subtract(probability, y, out=statistics[0, 0])
-    np.maximum(probability * (1 - probability), MIN_HESSIAN, out=statistics[0, 1])
-    statistics *= weight
-    return statistics
+    np.multiply(probability - y, weight, out=pairs.real)
+    np.multiply(np.maximum(probability * (1 - probability), MIN_HESSIAN), weight, out=pairs.imag)
 
 
-def pair_up(statistics: np.ndarray, pairs: np.ndarray) -> None:
-    """Write each row's rounded g + ih into `pairs`."""
-    pairs.real, pairs.imag = round_for_exact_sums(statistics)
+def round_pairs(pairs: np.ndarray) -> None:
+    """Round each row's g + ih in place, so that their sums are exact."""
+    pairs.real, pairs.imag = round_for_exact_sums(as_sums(pairs))
 
 
 def fill_histograms(

@@ -1,4 +1,4 @@
-"""What XGBoost needs from a loss: each row's gradient and Hessian, and a score to watch."""
+"""What XGBoost needs from a loss: each row's gradient and Hessian."""
 
 from collections.abc import Callable
 
@@ -12,10 +12,18 @@ Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 MIN_HESSIAN = 1e-16  # keeps H + λ above zero when λ is zero
 
 
+def empty_statistics(n_trees: int, n_rows: int) -> np.ndarray:
+    """Room for a round's gradients and Hessians, with shape (trees in a round, 2, rows).
+
+    In memory each row's two numbers lie side by side, which is how a histogram reads them.
+    """
+    return np.empty((n_trees, n_rows, 2)).swapaxes(1, 2)
+
+
 def derivatives(
-    objective: Loss | Objective, y: np.ndarray, margin: np.ndarray, weight: np.ndarray
-) -> np.ndarray:
-    """Weighted gradients and Hessians, with shape (trees in a round, 2, rows)."""
+    objective: Loss | Objective, y: np.ndarray, margin: np.ndarray, weight: np.ndarray, out: np.ndarray
+) -> None:
+    """Write the weighted gradients and Hessians into `out`, which `empty_statistics` made."""
     if isinstance(objective, Loss):
         gradient, hessian = objective.gradient(y, margin), objective.hessian(y, margin)
     else:
@@ -24,10 +32,13 @@ def derivatives(
         hessian = 2 * hessian  # all classes step at once, so the library halves each step
     if np.min(hessian) < 0:
         raise ValueError("The objective gave a negative Hessian: a Newton step would climb, not descend.")
-    statistics = np.empty((margin.size // len(y), 2, len(y)))
-    np.multiply(gradient.T, weight, out=statistics[:, 0])
-    np.multiply(np.maximum(hessian, MIN_HESSIAN).T, weight, out=statistics[:, 1])
-    return statistics
+    if not np.any(hessian) and np.any(gradient):
+        raise ValueError(
+            "The objective's Hessian is zero in every row, so there is no Newton step. "
+            "Gradient boosting takes such a loss."
+        )
+    np.multiply(gradient.T, weight, out=out[:, 0])
+    np.multiply(np.maximum(hessian, MIN_HESSIAN).T, weight, out=out[:, 1])
 
 
 def _call(objective: Objective, y: np.ndarray, margin: np.ndarray) -> np.ndarray:
@@ -35,19 +46,3 @@ def _call(objective: Objective, y: np.ndarray, margin: np.ndarray) -> np.ndarray
     if not isinstance(result, tuple | list) or [np.shape(part) for part in result] != [margin.shape] * 2:
         raise ValueError(f"The objective must return (gradient, hessian), each of shape {margin.shape}.")
     return np.array(result, dtype=float)
-
-
-def _log_loss(y: np.ndarray, probabilities: np.ndarray) -> float:
-    return -np.log(probabilities[np.arange(len(y)), y].clip(1e-16)).mean()
-
-
-def _error_rate(y: np.ndarray, probabilities: np.ndarray) -> float:
-    return (probabilities.argmax(axis=1) != y).mean()
-
-
-# Scores for an eval_set, by the library's names. Lower is better.
-REGRESSION_METRICS = {
-    "rmse": lambda y, predicted: np.sqrt(np.mean((y - predicted) ** 2)),
-    "mae": lambda y, predicted: np.mean(np.abs(y - predicted)),
-}
-CLASS_METRICS = {"logloss": _log_loss, "mlogloss": _log_loss, "error": _error_rate, "merror": _error_rate}

@@ -117,6 +117,8 @@ def clean(value: Any) -> Any:
     """Return None for a gap, and one spelling for text that looks the same on screen."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value).strip() or None
+    if isinstance(value, np.ndarray):  # a list column: refused later, by name
+        return value.tolist()
     is_gap = value is None or type(value).__name__ == "NAType" or value != value
     return None if is_gap else value
 

@@ -18,7 +18,7 @@ def read_numbers(values: Any, n_rows: int, name: str = "y") -> np.ndarray:
 def read_labels(y: Any, n_rows: int) -> np.ndarray:
     """Return one class label for each row: text, booleans or whole numbers."""
     labels = _one_per_row(y, n_rows, "y")
-    if labels.dtype.kind in "OUT":
+    if labels.dtype.kind in "OUTmM":
         values = [clean(value) for value in labels.tolist()]
         _refuse_rows(np.array([value is None for value in values]), "y has a gap (NaN)")
         if len({isinstance(value, str) for value in values}) > 1:
@@ -41,12 +41,19 @@ def encode_labels(y: Any, n_rows: int, classes: np.ndarray) -> np.ndarray:
 def read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
     """Return one weight for each row; None means that every row weighs 1."""
     if sample_weight is None:
-        return np.ones(n_rows)
+        return np.broadcast_to(1.0, n_rows)  # takes no memory
     weight = read_numbers(sample_weight, n_rows, "sample_weight")
     _refuse_rows(weight < 0, "sample_weight is negative")
     if not weight.any():
         raise ValueError("sample_weight is zero in every row: at least one weight must be above zero.")
+    if not 1e-100 <= weight.max() <= 1e100:  # gains multiply two sums of weights
+        raise ValueError(f"The largest sample_weight is {weight.max():g}: rescale the weights toward 1.")
     return weight
+
+
+def drop_weightless(X: np.ndarray, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...]:
+    """A row of weight zero must not even move a threshold."""
+    return (X, y, weight) if weight.all() else (X[weight > 0], y[weight > 0], weight[weight > 0])
 
 
 def _one_per_row(values: Any, n_rows: int, name: str) -> np.ndarray:

@@ -14,7 +14,6 @@ from boosting_core.booster import (
     Booster,
     Patience,
     draw,
-    drop_weightless,
     outputs,
     report,
 )
@@ -23,10 +22,11 @@ from boosting_core.exact import ExactSearch
 from boosting_core.grower import Grower, prune
 from boosting_core.histogram import HistogramSearch
 from boosting_core.losses import Loss
-from boosting_core.objectives import CLASS_METRICS, REGRESSION_METRICS, Objective, derivatives
+from boosting_core.metrics import CLASS_METRICS, REGRESSION_METRICS
+from boosting_core.objectives import Objective, derivatives, empty_statistics
 from boosting_core.parameters import FRACTION, NONE, POSITIVE, Rule, integer, make_generator, number, one_of
 from boosting_core.search import Limits, Search
-from boosting_core.targets import encode_labels, read_numbers
+from boosting_core.targets import drop_weightless, encode_labels, read_numbers
 from boosting_core.tree import GrowingNode, Tree
 
 OWN_OBJECTIVE = Rule(
@@ -102,7 +102,7 @@ class XGBoost(Booster):
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, *, eval_set: Any = None, verbose: int | None = None
     ) -> Self:
-        """Learn from a table and return the model.
+        """Learn from a table and return the model. A fit that fails leaves the model as it was.
 
         Parameters
         ----------
@@ -117,25 +117,24 @@ class XGBoost(Booster):
         verbose : int, optional
             Overrides the parameter of the same name for this fit.
         """
-        if self.early_stopping_rounds and not eval_set:
-            raise ValueError(
-                "early_stopping_rounds needs rows to watch: fit(X, y, eval_set=[(X_val, y_val)])."
-            )
-        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in eval_set or []):
-            raise ValueError("eval_set must be a list of pairs, such as [(X_val, y_val)].")
-        matrix, target, weight = self._start_fit(X, y, sample_weight)
-        watched = [self._read_eval_pair(*pair) for pair in eval_set or []]
-        target = target.astype(float, copy=False)
-        matrix, target, weight = drop_weightless(matrix, target, self._reweigh(target, weight))
+        with self._all_or_nothing():
+            matrix, target, weight = self._start_fit(X, y, sample_weight)
+            watched = self._read_eval_set(list(eval_set or []))
+            target = target.astype(float, copy=False)
+            matrix, target, weight = drop_weightless(matrix, target, self._reweigh(target, weight))
+            if isinstance(self.objective, Loss):
+                losses.check_own_loss(self.objective, target, "gradient", "hessian")
 
-        self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
-        self.initial_margin_ = self._initial_margin(target, weight)
-        criterion = SecondOrder(self.reg_lambda, self.reg_alpha, self.min_child_weight)
-        with self._kernels().threads(self.n_jobs, len(matrix)):
-            search = self._make_search(matrix, weight)
-            grower = Grower(search, criterion, self._limits(target), make_generator(self.random_state))
-            rounds = self._boost(matrix, target, weight, grower)
-            self._watch(rounds, watched, self.verbose if verbose is None else verbose)
+            self.loss_, self.learning_rate_, self.trees_ = self._make_loss(), self.learning_rate, []
+            self.initial_margin_ = self._initial_margin(target, weight)
+            criterion = SecondOrder(self.reg_lambda, self.reg_alpha, self.min_child_weight)
+            with self._kernels().threads(self.n_jobs, len(matrix)):
+                search = self._make_search(matrix, weight)
+                grower = Grower(search, criterion, self._limits(target), make_generator(self.random_state))
+                self._statistics = empty_statistics(self.n_trees_per_iteration_, len(target))
+                rounds = self._boost(matrix, target, weight, grower)
+                self._watch(rounds, watched, self.verbose if verbose is None else verbose)
+                del self._statistics
         return self
 
     def evals_result(self) -> dict[str, dict[str, list[float]]]:
@@ -172,7 +171,7 @@ class XGBoost(Booster):
                 scores.append(self._evaluate(metric, y, margin))
             latest = {f"{name}-{metric}": scores[-1] for name, scores in history.items()}
             report(index, self.n_estimators, latest, every=int(verbose))
-            if watched and patience.is_spent(index, scores[-1]):
+            if watched and patience.is_spent(index, [*latest.values()][-1]):
                 break
         self.evals_result_ = {name: {metric: scores} for name, scores in history.items()}
         if self.early_stopping_rounds:
@@ -180,11 +179,14 @@ class XGBoost(Booster):
             del self.trees_[(patience.best_round + 1) * self.n_trees_per_iteration_ :]
 
     def _derivatives(self, y: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
-        if callable(self.objective):
-            return derivatives(self.objective, y, margin, weight)
-        if type(self.loss_) is losses.LogLoss:
-            return self._kernels().log_loss_derivatives(y, margin, weight)
-        return derivatives(self.loss_, y, margin, weight)
+        """Each tree's gradients and Hessians. Every round writes over the last one's."""
+        objective = self.objective if callable(self.objective) else self.loss_
+        if type(objective) is losses.LogLoss:
+            pairs = numpy_kernels.as_pairs(self._statistics[0])
+            self._kernels().log_loss_derivatives(y, margin, weight, pairs)
+        else:
+            derivatives(objective, y, margin, weight, out=self._statistics)
+        return self._statistics
 
     def _take_step(
         self, margin: np.ndarray, X: np.ndarray, tree: Tree, root: GrowingNode, search: Search
@@ -239,8 +241,17 @@ class XGBoost(Booster):
     def _reweigh(self, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
         return weight
 
+    def _read_eval_set(self, pairs: list[Any]) -> list[tuple[np.ndarray, np.ndarray]]:
+        if self.early_stopping_rounds and not pairs:
+            raise ValueError(
+                "early_stopping_rounds needs rows to watch: fit(X, y, eval_set=[(X_val, y_val)])."
+            )
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+            raise ValueError("eval_set must be a list of pairs, such as [(X_val, y_val)].")
+        return [self._read_eval_pair(X, y) for X, y in pairs]
+
     def _read_eval_pair(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        matrix = self.schema_.encode(X, type(self).__name__)
+        matrix = self._encode(X)
         if isinstance(self, BoostedClassifier):
             return matrix, encode_labels(y, len(matrix), self.classes_)
         return matrix, read_numbers(y, len(matrix))
@@ -315,6 +326,8 @@ class XGBoostRegressor(XGBoost, BoostedRegressor):
     ----------
     initial_margin_ : float
         F₀.
+    trees_ : list of Tree
+        The trees as flat arrays, round by round. Their leaf values are before ν.
     """
 
     _rules: ClassVar[dict[str, Rule]] = {

@@ -8,6 +8,7 @@ from sklearn import ensemble
 from sklearn.model_selection import cross_val_score
 
 from boosting_core import GradientBoostingClassifier, GradientBoostingRegressor, Loss
+from boosting_core.losses import LogLoss
 
 
 class Pinball(Loss):
@@ -108,6 +109,32 @@ def test_a_users_loss_needs_only_a_value_and_a_gradient():
     upper = GradientBoostingRegressor(loss=Pinball(), n_estimators=15, max_depth=2).fit(X, y)
     assert upper.initial_margin_ == approx(np.quantile(y, 0.9, method="inverted_cdf"))
     assert np.mean(y <= upper.predict(X)) == approx(0.9, abs=0.03)
+
+
+def test_a_users_log_loss_survives_leaves_of_one_class():
+    class OwnLogLoss(Loss):
+        value, gradient = LogLoss.value, LogLoss.gradient
+
+    X, y = np.arange(4)[:, None], [0, 0, 1, 1]
+    model = GradientBoostingClassifier(loss=OwnLogLoss(), learning_rate=1, n_estimators=40).fit(X, y)
+    assert model.predict_proba(X) == approx(np.eye(2)[y])
+
+
+@pytest.mark.parametrize(
+    ("method", "slip", "message"),
+    [
+        ("gradient", lambda y, margin: np.mean(margin - y), "gradient must return an array"),
+        ("value", lambda y, margin: None, "value must return an array"),
+        ("gradient", lambda y, margin: np.subtract(margin, y, out=margin), "changes its arguments"),
+        ("gradient", lambda y, margin: y - margin + 1, "falls for ever"),
+        ("leaf_value", lambda y, margin, weight: np.nan if len(y) == 1 else 0, "not a number"),
+    ],
+)
+def test_a_slip_in_a_users_loss_is_named(method, slip, message):
+    loss = OwnSquares()
+    setattr(loss, method, slip)
+    with pytest.raises(ValueError, match=message):
+        GradientBoostingRegressor(loss=loss, n_estimators=1).fit([[0], [1]], [0, 1])
 
 
 @given(

@@ -59,6 +59,7 @@ def test_bad_training_data_is_named(kind):
         (WORDS, TARGET, first_replaced(TARGET, -1), "sample_weight is negative"),
         (WORDS, TARGET, first_replaced(TARGET, np.nan), "sample_weight has a gap"),
         (WORDS, TARGET, np.zeros(40), "zero in every row"),
+        (WORDS, TARGET, np.full(40, 1e-200), "rescale the weights"),
         (WORDS, TARGET, [1, 2], "sample_weight has 2"),
         (WORDS.assign(peso=np.inf), TARGET, None, "'peso' holds an infinity"),
     ]:
@@ -196,12 +197,27 @@ def test_a_tree_deeper_than_pythons_stack(kind):
     assert len(export_text(model).splitlines()) == 2 * 1099
 
 
-def test_a_failed_refit_leaves_no_mixture_of_two_models():
-    model = CARTRegressor(max_features=2).fit(WORDS, TARGET)
-    with pytest.raises(ValueError, match="max_features"):
-        model.fit([[0], [1]], [0, 1])
+@pytest.mark.parametrize("kind", [kind for kind in ESTIMATORS if hasattr(kind, "verbose")])
+def test_an_interrupted_fit_leaves_the_model_as_it_was(kind, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    fresh, fitted = quick(kind, verbose=1), quick(kind, verbose=1).fit(WORDS, TARGET)
+    before = output(fitted, WORDS)
+    with monkeypatch.context() as patch:
+        patch.setattr("builtins.print", interrupt)  # the report of the first round
+        for model in (fresh, fitted):
+            with pytest.raises(KeyboardInterrupt):
+                model.fit([[0], [1], [2]], [5, 6, 7])
+    assert np.array_equal(output(fitted, WORDS), before)
     with pytest.raises(NotFittedError):
-        model.predict([[0]])
+        fresh.predict([[0]])
+
+
+@pytest.mark.parametrize("kind", NUMERIC)
+def test_a_refit_keeps_nothing_of_the_last_fit(kind):
+    model = quick(kind).fit(WORDS, TARGET).fit([[0], [1]], [0, 1])
+    assert vars(model).keys() == vars(quick(kind).fit([[0], [1]], [0, 1])).keys()
 
 
 @pytest.mark.parametrize(
@@ -214,6 +230,7 @@ def test_a_failed_refit_leaves_no_mixture_of_two_models():
         ({"idade": [str(age) for age in range(30)]}, "'idade' looks numeric"),
         ({"idade": [31, "n/a", 45]}, "'idade' looks numeric.*'n/a'"),
         (pd.DataFrame({"dia": pd.date_range("2020-01-01", periods=2)}), "'dia' holds dates"),
+        (pl.DataFrame({"notas": [[1, 2], [3]]}), "'notas' must hold numbers"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), "more than one column named"),
         ({"a": [1, 2], "b": [1]}, "one length"),
         ([[1, 2], [3]], "one length"),

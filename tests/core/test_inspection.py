@@ -56,6 +56,7 @@ def test_an_additive_models_partial_dependence_is_its_shape_function():
     [
         ("wing", {}, "no column 'wing'"),
         (7, {}, "no column 7"),
+        ([True, False], {}, "no column True"),
         (["sex", "sex"], {}, "distinct"),
         ("sex", {"custom_values": {"sex": ["other"]}}, "among its categories"),
         ("sex", {"kind": "mean"}, "kind"),
@@ -111,6 +112,7 @@ def test_following_an_outline_gives_the_trees_prediction(kind):
     tree = np.ravel(getattr(model, "estimators_", [model]))[-1]
     root = outline(model, -1)
     assert [follow(root, row) for row in X.to_dict("records")] == tree.predict(X).tolist()
+    assert export_text(tree) == export_text(model, -1)
 
 
 def test_outline_says_when_there_is_no_such_tree():

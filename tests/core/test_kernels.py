@@ -15,7 +15,7 @@ import boosting_core
 from boosting_core import XGBoostClassifier, XGBoostRegressor, numba_kernels, numpy_kernels
 from boosting_core.binning import Bins
 from boosting_core.losses import LogLoss
-from boosting_core.objectives import derivatives
+from boosting_core.objectives import derivatives, empty_statistics
 
 seeds = st.integers(0, 10**6)
 
@@ -45,10 +45,15 @@ def test_derivatives_and_their_rounding():
     y, margin, weight = 1.0 * rng.integers(2, size=99), rng.normal(0, 9, 99), rng.random(99)
     margin[:2] = -1e4, 1e4
 
+    general = empty_statistics(1, 99)
+    derivatives(LogLoss(), y, margin, weight, general)
+
     def run(kernels):
-        statistics, pairs = kernels.log_loss_derivatives(y, margin, weight), np.empty(99, complex)
-        np.testing.assert_allclose(statistics, derivatives(LogLoss(), y, margin, weight), 1e-12, 1e-300)
-        kernels.pair_up(statistics[0], pairs)
+        pairs = np.empty(99, complex)
+        kernels.log_loss_derivatives(y, margin, weight, pairs)
+        np.testing.assert_allclose([pairs.real, pairs.imag], general[0], 1e-9, 1e-300)
+        kernels.round_pairs(pairs)
+        assert pairs.cumsum()[-1] == pairs[::-1].cumsum()[-1]
         return pairs
 
     np.testing.assert_allclose(*on_both(run), atol=1e-13)

@@ -83,7 +83,14 @@ def test_log_loss_is_finite_at_extreme_margins():
 
 @given(st.floats(-1e6, 1e6))
 def test_line_search_finds_the_bottom_of_a_parabola(bottom):
-    assert losses.line_search(lambda step: step - bottom) == approx(bottom, abs=1e-12)
+    assert losses.line_search(lambda step: step - bottom) == approx(bottom, rel=1e-12, abs=1e-45)
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_line_search_stops_where_log_loss_has_gone_flat(label):
+    # The slope starts at ½ in size, and is e^-|step| far out.
+    step = losses.line_search(lambda step: losses.sigmoid(step) - label)
+    assert step == approx((2 * label - 1) * np.log(2e14), abs=0.1)
 
 
 def test_line_search_refuses_a_slope_with_no_bottom():

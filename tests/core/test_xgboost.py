@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn.metrics import log_loss
 
 from boosting_core import XGBoostClassifier, XGBoostRegressor
-from boosting_core.losses import HuberLoss, SquaredLoss
+from boosting_core.losses import AbsoluteLoss, HuberLoss, SquaredLoss
 
 PEERS = {XGBoostRegressor: xgboost.XGBRegressor, XGBoostClassifier: xgboost.XGBClassifier}
 TASKS = [(XGBoostRegressor, "diabetes"), (XGBoostClassifier, "breast_cancer")]
@@ -96,6 +96,7 @@ def test_a_loss_can_be_the_objective():
         (lambda y, margin: margin - y, r"must return \(gradient, hessian\)"),
         (lambda y, margin: (margin - y, -np.ones(len(y))), "negative Hessian"),
         (lambda y, margin: (margin * np.nan, np.ones(len(y))), "not finite"),
+        (AbsoluteLoss(), "Hessian is zero in every row"),
     ],
 )
 def test_a_broken_objective_is_named(objective, message):
@@ -136,6 +137,12 @@ def test_early_stopping_matches_the_library(kind, table, metric):
     for name, scores in peer.evals_result().items():
         assert model.evals_result()[name][metric] == approx(scores[metric], rel=1e-5)
     assert model.predict(X) == approx(peer.predict(X), rel=1e-5)
+
+
+def test_an_eval_set_may_be_an_iterator():
+    X, y = bundled("diabetes")
+    model = XGBoostRegressor(n_estimators=5, max_depth=2, early_stopping_rounds=2)
+    assert model.fit(X, y, eval_set=zip([X], [y], strict=True)).n_estimators_ == 5
 
 
 @pytest.mark.parametrize(
