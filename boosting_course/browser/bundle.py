@@ -18,7 +18,7 @@ MODULES = {
     "submissions",
     "browser": "__init__ answering checking importing live running worksheet",
     "explorers": "__init__ encoding explorer pictures playground",
-    "grading": "__init__ magics",
+    "grading": "__init__ limits magics",
     "translation": "__init__ prose",
 }
 

@@ -11,6 +11,7 @@ from boosting_course.assignments.submissions import Cell, assignment_name, sourc
 from boosting_course.browser.running import parse
 from boosting_course.browser.worksheet import Box, assignment_of, boxes, defined_names, has_tag
 from boosting_course.errors import CourseError
+from boosting_course.grading.limits import TEXT
 from boosting_course.language import tr
 from boosting_course.translation.prose import fingerprint
 
@@ -41,16 +42,19 @@ def import_notebook(data: bytes, cells: Sequence[Cell], given: Collection[str]) 
 
 def _read(data: bytes) -> list[Cell]:
     try:
-        return [
+        cells: list[Cell] = [
             {"cell_type": c["cell_type"], "id": str(c.get("id")), "source": source(c).replace("\r\n", "\n")}
             for c in json.loads(bytes(data), strict=False)["cells"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CourseError(tr("This file is not a whole Jupyter notebook (.ipynb) in UTF-8.")) from None
+    if sum(len(cell["source"]) + 1 for cell in cells) > TEXT:
+        raise CourseError(tr("This file is too large to be an exercise notebook."))
+    return cells
 
 
 class _Sorter:
-    """An answer goes to its question's box. Other code goes with the answer that follows, or else stays put."""
+    """An answer goes to its question's box, and other code to the next answer of the same section."""
 
     def __init__(self, cells: Sequence[Cell], given: Collection[str], written: Collection[str]) -> None:
         self.cells, self.given, self.written = cells, given, written

@@ -9,7 +9,7 @@ import numpy as np
 from boosting_core.losses import AbsoluteLoss, HuberLoss
 from boosting_course.browser.running import Block, fresh_namespace, run_cell
 from boosting_course.explorers.encoding import encode
-from boosting_course.explorers.pictures import Axis, Picture, Points
+from boosting_course.explorers.pictures import Axis, Picture, Points, Rule
 from boosting_course.explorers.playground import Experiment, Table, wave_tables
 from boosting_course.language import tr
 from boosting_course.palette import RED
@@ -70,7 +70,9 @@ def picture(settings: Settings, points: Added) -> Picture:
     fit, curves = drawn.panels
     x, y = np.reshape(points, (-1, 2)).T
     own = [Points(x, y, tr("your points"), colour=RED, shape="cross", size=4)] if len(points) else []
-    return replace(drawn, panels=[replace(fit, x=X_AXIS, y=Y_AXIS, marks=[*fit.marks, *own]), curves])
+    fit = replace(fit, x=X_AXIS, y=Y_AXIS, marks=[*fit.marks, *own])
+    curves = replace(curves, marks=[m for m in curves.marks if not isinstance(m, Rule)])  # M ends the axis
+    return replace(drawn, panels=[fit, curves])
 
 
 def refit(settings: Settings, points: Added) -> str:

@@ -11,8 +11,13 @@ from boosting_course.assignments.submissions import PLACEHOLDER
 from boosting_course.browser.pages import PLAYGROUND, in_page_html, inputs, runs_python
 from boosting_course.browser.publishing import publish_runtime
 from boosting_course.language import current_language, tr
+from boosting_course.translation.editions import page
 
 INSTALL_NOTICE = re.compile(r"\Atry:\n    import boosting_course\n.*? from None\n+", re.DOTALL)
+# How most introductions end. One that says more stays on the page.
+NOTEBOOK_STEPS = (
+    "Run the next two cells. Then replace the dots in each answer cell, run it, and run the check below it."
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -28,10 +33,10 @@ def _prepare(app: Sphinx, document: nodes.document) -> None:
         for path in inputs(name):
             app.env.note_dependency(str(path))
         if name != PLAYGROUND:
-            _mark_notebook_parts(document)
+            _mark_notebook_parts(document, name)
 
 
-def _mark_notebook_parts(document: nodes.document) -> None:
+def _mark_notebook_parts(document: nodes.document, name: str) -> None:
     """Drop the advice on installing, and name what a script replaces or a printer leaves out."""
     for block in document.findall(nodes.literal_block):
         code = INSTALL_NOTICE.sub("", block.astext())
@@ -39,6 +44,11 @@ def _mark_notebook_parts(document: nodes.document) -> None:
     for paragraph in document.findall(nodes.paragraph):
         if paragraph.astext() == tr(PLACEHOLDER).strip("*"):
             paragraph["classes"].append("written-placeholder")
+    if page(f"{name}.ipynb", "en").cells[0].source.rstrip().endswith(f"\n\n{NOTEBOOK_STEPS}"):
+        first_cell = next(node for node in document.findall(nodes.container) if "cell" in node["classes"])
+        steps = first_cell.previous_sibling()
+        if isinstance(steps, nodes.paragraph):
+            steps["classes"].append("notebook-steps")
 
 
 def _add_loader(_: Sphinx, name: str, __: str, context: dict[str, Any], ___: Any) -> None:
@@ -47,7 +57,7 @@ def _add_loader(_: Sphinx, name: str, __: str, context: dict[str, Any], ___: Any
 
 
 def _publish(app: Sphinx, error: Exception | None) -> None:
-    """For stock `jupyter-book build`. `boosting build` sets the cache, and publishes once for all editions."""
+    """For stock `jupyter-book build`. `boosting build` sets a cache and publishes once for both editions."""
     stock = app.builder.format == "html" and not app.config.course_cache
     if error is None and stock and any(map(runs_python, app.env.found_docs)):
         publish_runtime(Path(app.outdir), Path(app.doctreedir))

@@ -22,7 +22,7 @@ def shared_strings() -> dict[str, str]:
 def exercise_strings() -> dict[str, str]:
     return shared_strings() | {
         "welcome": tr(
-            "On this page the set-up cells run by themselves, and Check both runs your answer and checks it. "
+            "Replace the dots in each box with your answer and press Check; the set-up code runs by itself. "
             "What you type is saved in this browser. To hand it in, download your notebook."
         ),
         "check": tr("Check"),
@@ -32,12 +32,13 @@ def exercise_strings() -> dict[str, str]:
         "load": tr("Load a notebook"),
         "loaded": tr("Answers loaded from {file}: {count}."),
         "setAside": tr("Replaced answers and other text are under “Kept work”, at the end of the page."),
+        "unreadable": tr("This file could not be read."),
         "tooLarge": tr("This file is too large to be an exercise notebook."),
         "replaced": tr("Your earlier answer to “{title}”:"),
         "kept": tr("Kept work"),
         "keptWhy": tr(
-            "This text belongs to no question on the page. It goes at the end of your notebook and is not "
-            "marked. Empty a box to discard it."
+            "This text belongs to no question on the page. It goes at the end of your notebook. "
+            "Empty a box to discard it."
         ),
         "unsaved": tr("This browser is not saving your answers. Download your notebook before you leave."),
     }

@@ -53,5 +53,5 @@ def checking_cells(cells: Sequence[Cell]) -> list[int]:
 
 def defined_names(code: str) -> list[str]:
     """What a cell defines at its left margin. Read from the text, since unfinished code does not parse."""
-    starts = re.findall(r"^(?:def +(\w+)|([\w, ()]+)(?::[^=\n]+)?=(?!=))", code, re.MULTILINE)
+    starts = re.findall(r"^(?:def +(\w+)|\(?(\w[\w, ]*)\)? *(?::[^=\n]+)?=(?!=))", code, re.MULTILINE)
     return [name for function, targets in starts for name in re.findall(r"\w+", function or targets)]

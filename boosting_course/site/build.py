@@ -3,8 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import chain
 from pathlib import Path
 
 from boosting_course.browser.pages import runs_python
@@ -15,6 +16,7 @@ from boosting_course.site.staging import Edition
 from boosting_course.site.vendor import fetch_scripts
 
 MOST_KERNELS = 8
+TIMED = {"book/12_speed.ipynb"}  # these show their own timings, so nothing runs beside them
 
 
 def build(out: Path, work: Path, languages: Sequence[str] = LANGUAGES, only: Sequence[str] = ()) -> None:
@@ -28,21 +30,31 @@ def build(out: Path, work: Path, languages: Sequence[str] = LANGUAGES, only: Seq
     stale = [
         (edition, name) for edition in editions for name in edition.pages if not edition.is_current(name)
     ]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
-        try:
-            jobs = {pool.submit(edition.stage, name): f"{edition.language} {name}" for edition, name in stale}
-            for count, job in enumerate(as_completed(jobs), start=1):
-                job.result()
-                print(f"[{count}/{len(jobs)}] {jobs[job]}", flush=True)
-        except BaseException:
-            pool.shutdown(cancel_futures=True)
-            raise
-        print("Rendering the pages", flush=True)
+    cores = min(os.cpu_count() or 1, MOST_KERNELS)
+    together = _stage([(edition, name) for edition, name in stale if name not in TIMED], cores)
+    alone = _stage([(edition, name) for edition, name in stale if name in TIMED], kernels=1)
+    for count, staged in enumerate(chain(together, alone), start=1):
+        print(f"[{count}/{len(stale)}] {staged}", flush=True)
+    print("Rendering the pages", flush=True)
+    with ThreadPoolExecutor(cores) as pool:
         list(pool.map(lambda edition: _render(edition, edition_folder(out, edition.language)), editions))
 
 
 def edition_folder(out: Path, language: str) -> Path:
     return out if language == "en" else out / language
+
+
+def _stage(pages: Sequence[tuple[Edition, str]], kernels: int) -> Iterator[str]:
+    """Yields each page as it is done. Nothing starts until the first is asked for."""
+    with ThreadPoolExecutor(kernels) as pool:
+        try:
+            jobs = {pool.submit(edition.stage, name): f"{edition.language} {name}" for edition, name in pages}
+            for job in as_completed(jobs):
+                job.result()
+                yield jobs[job]
+        except BaseException:
+            pool.shutdown(cancel_futures=True)
+            raise
 
 
 def _render(edition: Edition, out: Path) -> None:

@@ -42,6 +42,12 @@ class Worksheet {
     const keys = element("p", { class: "in-page-keys" }, this.strings.keys);
     anchor.replaceChildren(region("in-page-tools", element("p", {}, this.strings.welcome), keys, ...this.fileTools()));
     article.append(this.keptWork, region("in-page-tools", row(this.downloadButton())), this.warning);
+    article.querySelector(".notebook-steps")?.remove();
+    // The theme's own button would give the blank exercise, which a student might hand in unawares.
+    document.querySelector(".btn-download-source-button")?.addEventListener("click", (event) => {
+      event.preventDefault();
+      this.download();
+    });
     this.showSaved();
   }
 
@@ -117,7 +123,11 @@ class Worksheet {
   }
 
   downloadButton() {
-    return button(this.strings.download, () => downloadNotebook(this.settings, this.answers, [...this.kept.values()]));
+    return button(this.strings.download, () => this.download());
+  }
+
+  download() {
+    downloadNotebook(this.settings, this.answers, [...this.kept.values()]);
   }
 
   fileTools() {
@@ -135,7 +145,9 @@ class Worksheet {
 
   async load(file, activity) {
     if (file.size > this.settings.largestFile) return activity.show([["notice", this.strings.tooLarge]]);
-    const data = new Uint8Array(await file.arrayBuffer());
+    const bytes = await file.arrayBuffer().catch(() => null);
+    if (!bytes) return activity.show([["notice", this.strings.unreadable]]);
+    const data = new Uint8Array(bytes);
     const loaded = await activity.call("import", { data, cells: this.cells, given: this.settings.given });
     if (!loaded) return;
     const [before, aside] = [this.answers, loaded.kept];

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from boosting_course.assignments.solutions import bundled
+from boosting_course.browser.importing import import_notebook
+from boosting_course.browser.pages import exercise_settings
+from boosting_course.browser.worksheet import boxes
+from boosting_course.errors import CourseError
+from boosting_course.language import LANGUAGES
+from boosting_course.translation.editions import page
+
+MEDIAN = "absolute_leaf_value"
+CODE = f"def {MEDIAN}(y, F):\n    return np.median(y - F)  # não é a média"
+ANSWERS = {MEDIAN: CODE, "wild_row_share": "wild_row_share = [1, 2", "squared_argument": "Por *isso*.\n\n$x$"}
+
+
+def blank(name="robust_losses", language="en"):
+    return page(f"exercises/{name}.ipynb", language).cells
+
+
+def place(cells, key):
+    return next(box.cell for box in boxes(cells) if box.key == key)
+
+
+def filled(language="en"):
+    cells = blank(language=language)
+    for key, index in {key: place(cells, key) for key in ANSWERS}.items():
+        cells[index]["source"] = ANSWERS[key]
+    return cells
+
+
+def load(content, name="robust_losses"):
+    settings = exercise_settings(f"exercises/{name}.ipynb")
+    data = content if isinstance(content, bytes) else json.dumps({"cells": content}).encode()
+    return import_notebook(data, settings["notebook"].cells, settings["given"])
+
+
+def cell(source, cell_type="code"):
+    return {"cell_type": cell_type, "source": source}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", bundled())
+def test_a_blank_exercise_brings_nothing(name, language):
+    assert load(blank(name, language), name) == {"answers": {}, "kept": []}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("bare", [False, True], ids=["as saved", "no ids or tags"])
+def test_answers_come_back_as_typed(language, bare):
+    cells = [cell(c.source, c.cell_type) if bare else c for c in filled(language)]
+    assert load(cells) == {"answers": ANSWERS, "kept": []}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_loads(encoding):
+    cells = [cell(c.source.replace("\n", "\r\n").splitlines(keepends=True), c.cell_type) for c in filled()]
+    assert load(json.dumps({"cells": cells}, ensure_ascii=False).encode(encoding))["answers"] == ANSWERS
+
+
+def test_cells_that_the_student_added_are_all_kept_somewhere():
+    cells = filled()
+    index = place(blank(), MEDIAN)
+    cells[index:index] = [cell("def middle(v):\n    return 0"), cell("A note to myself.", "markdown")]
+    cells[1]["source"] += "\nimport math"
+    loaded = load(cells)
+    assert loaded["answers"][MEDIAN] == f"def middle(v):\n    return 0\n\n\n{CODE}"
+    assert loaded["answers"]["squared_pseudo_residual"].startswith("import math")
+    assert loaded["kept"] == ["A note to myself."]
+
+
+def test_an_answer_in_a_new_cell_finds_its_box():
+    assert load([*blank(), cell(CODE)])["answers"] == {MEDIAN: CODE}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a whole"),
+        (b'{"cells": [', "not a whole"),
+        (b'{"cells": [3]}', "not a whole"),
+        (b"[]", "not a whole"),
+        ('{"cells": [], "é": 1}'.encode("cp1252"), "UTF-8"),
+        ([cell("x = 1")], "answers no question"),
+        ([cell("#" * 600_000)], "too large"),
+        (blank("tuning"), "another exercise, `tuning`"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_file_is_refused_with_its_cause(content, cause):
+    with pytest.raises(CourseError, match=cause):
+        load(content)
