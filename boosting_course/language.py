@@ -69,6 +69,7 @@ def catalogue(language: str) -> dict[str, str]:
     messages = {}
     for path in sorted((CONTENT / "translations" / language).rglob("*.po")):
         for english, translated in _ENTRY.findall(path.read_text("utf-8-sig")):
-            messages[ast.literal_eval(f"({english})")] = ast.literal_eval(f"({translated})")
+            if text := ast.literal_eval(f"({translated})"):
+                messages[ast.literal_eval(f"({english})")] = text
     messages.pop("", None)  # the files' headers
     return messages

@@ -32,8 +32,9 @@ def _refresh(options: argparse.Namespace) -> None:
     for path in options.notebooks:
         notebook = refresh(path)
         print(f"Stored the outputs of {path}")
-        for cell_id, text in untied_numbers(notebook):
-            print(f"  cell {cell_id} quotes {text}, which no cell on the page computes")
+        if path.resolve().parent.name == "book":
+            for cell_id, text in untied_numbers(notebook):
+                print(f"  cell {cell_id} quotes {text}, which no cell on the page computes")
 
 
 def _translations(options: argparse.Namespace) -> int:

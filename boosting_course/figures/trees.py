@@ -1,5 +1,6 @@
 """A fitted tree drawn as SVG, in the page's own text colour."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -49,7 +50,7 @@ def draw_tree(model: Any, tree: int = 0, *, caption: str, digits: int = 2, gains
 
 def _box(node: Node, condition: str, digits: int, gains: bool) -> _Box:
     if not node.branches:
-        value = node.value if isinstance(node.value, str) else rounded(node.value, digits)
+        value = re.sub("^-", "−", node.value) if isinstance(node.value, str) else rounded(node.value, digits)
         sizes = node.counts.values() if node.counts else [node.weight]
         return _Box(condition, [value, "n = " + " + ".join(number(round(size, 2)) for size in sizes)], [])
     lines = [node.branches[0][0].column]
