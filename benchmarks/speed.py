@@ -170,17 +170,21 @@ def memory_row(ours: str, path: str) -> Result:
     # A fork server's children do not inherit this process's high-water mark.
     context = multiprocessing.get_context("forkserver")
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
-        _, own, peer = pool.map(
-            peak_megabytes, [ours, ours, "XGBoost"], [1000, 1_000_000, 1_000_000]
-        )  # first compile
+        pool.submit(peak_megabytes, ours, 1000).result()  # compiling is done, and cached, beforehand
+        own, peer = pool.map(peak_megabytes, [ours, "XGBoost"], [1_000_000] * 2)
     return Result(path, 1_000_000, f"{own:.0f} MB", f"XGBoost {peer:.0f} MB", own / peer, 1)
 
 
 def import_row() -> Result:
-    program = (
-        "import sys, time; sys.dont_write_bytecode = False; start = time.perf_counter(); import numpy; "
-        "middle = time.perf_counter(); import boosting_core; print(middle - start, time.perf_counter() - middle)"
-    )
+    program = """
+import sys, time
+sys.dont_write_bytecode = False
+start = time.perf_counter()
+import numpy
+middle = time.perf_counter()
+import boosting_core
+print(middle - start, time.perf_counter() - middle)
+"""
     runs = [subprocess.check_output([sys.executable, "-c", program]).split() for _ in range(1 + REPEATS)]
     numpy_time, own = 1000 * np.array(runs[1:], dtype=float).min(axis=0)  # the first writes the bytecode
     return Result("import, after NumPy", None, f"{own:.0f} ms", f"NumPy {numpy_time:.0f} ms", own, 50, " ms")
@@ -209,7 +213,8 @@ def describe_machine() -> str:
         processor = next((line.split(": ")[1] for line in lines if line.startswith("model name")), processor)
     libraries = ("numpy", "numba", "sklearn", "xgboost", "lightgbm")
     versions = ", ".join(f"{name} {import_module(name).__version__}" for name in libraries)
-    return f"{processor}, {os.cpu_count()} cores, {platform.system()}. Python {platform.python_version()}, {versions}."
+    hardware = f"{processor}, {os.cpu_count()} cores, {platform.system()}"
+    return f"{hardware}. Python {platform.python_version()}, {versions}."
 
 
 def main() -> int:

@@ -179,8 +179,10 @@ class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
         The most questions on a path. It also applies when ``max_leaf_nodes`` is set.
     max_leaf_nodes : int, optional
         J. If set, trees grow best first up to this many leaves.
-    min_samples_split, min_samples_leaf : int or float
-        The fewest rows in a node that splits, and in a leaf: a count, or a share of the table.
+    min_samples_split : int or float
+        The fewest rows that a node needs to be split. A float is a share of all rows.
+    min_samples_leaf : int or float
+        The fewest rows in a leaf. A float is a share of all rows.
     subsample : float
         The share of the rows that each round draws, without replacement.
     max_features : int, float, "sqrt" or "log2", optional
@@ -190,8 +192,10 @@ class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
     n_iter_no_change : int, optional
         If set, hold out ``validation_fraction`` of the rows, and stop after this many rounds
         in a row that fail to lower their best loss by ``tol``. Those rounds stay in the model.
-    validation_fraction, tol : float
-        See ``n_iter_no_change``.
+    validation_fraction : float
+        The share of the rows that early stopping holds out.
+    tol : float
+        The least fall in their loss that counts as progress.
     random_state : int, optional
         Makes the draws repeatable.
     verbose : int

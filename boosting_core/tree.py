@@ -47,17 +47,43 @@ class GrowingNode:
 
 @dataclass(eq=False)
 class Tree:
-    """One entry per node in each array. Node 0 is the root, and parents precede their children."""
+    """One entry per node in each array. Node 0 is the root, and parents precede their children.
 
-    children_left: np.ndarray  # LEAF in a leaf; the right child is always the next node
-    feature: np.ndarray  # LEAF in a leaf
-    threshold: np.ndarray  # NaN in a leaf and in a split on categories
+    Attributes
+    ----------
+    children_left : ndarray
+        The left child; -1 in a leaf. The right child is always the node after it.
+    feature : ndarray
+        The column asked about; -1 in a leaf.
+    threshold : ndarray
+        Values up to this go left. NaN in a leaf and in a split on categories.
+    missing_go_to_left : ndarray
+        The side that a gap takes.
+    gain : ndarray
+        What the split gained, in total over the node's rows.
+    subset_start : ndarray
+        Where a split on categories starts in ``subsets``; otherwise -1.
+    subsets : ndarray
+        For each such split in turn, whether each category goes left.
+    value : ndarray
+        Each node's number, or its row of class shares.
+    sums : ndarray of shape (nodes, statistics)
+        What the criterion added up: in XGBoost, G and H.
+    n_node_samples : ndarray
+        The number of training rows.
+    max_depth : int
+        The number of questions on the longest path.
+    """
+
+    children_left: np.ndarray
+    feature: np.ndarray
+    threshold: np.ndarray
     missing_go_to_left: np.ndarray
     gain: np.ndarray
-    subset_start: np.ndarray  # where a split on categories starts in `subsets`; else -1
-    subsets: np.ndarray  # for each such split in turn, whether each category goes left
-    value: np.ndarray  # (nodes,) for numbers, (nodes, classes) for class shares
-    sums: np.ndarray  # (nodes, statistics)
+    subset_start: np.ndarray
+    subsets: np.ndarray
+    value: np.ndarray
+    sums: np.ndarray
     n_node_samples: np.ndarray
     max_depth: int
 

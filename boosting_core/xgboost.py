@@ -283,19 +283,25 @@ class XGBoostRegressor(XGBoost, BoostedRegressor):
         M, the number of rounds.
     learning_rate : float
         ν, the share of each tree that is added to the model.
-    max_depth, max_leaves : int or None
-        The most questions on a path, and the most leaves. 0 or None sets no limit.
+    max_depth : int or None
+        The most questions on a path. 0 or None sets no limit.
+    max_leaves : int or None
+        The most leaves in a tree. 0 or None sets no limit.
     grow_policy : "depthwise" or "lossguide"
         Whether ``max_leaves`` is spent level by level, or on the largest gains first.
-    reg_lambda, reg_alpha : float
-        λ and α, the L2 and L1 penalties on leaf values.
+    reg_lambda : float
+        λ, the L2 penalty on leaf values.
+    reg_alpha : float
+        α, the L1 penalty on leaf values.
     gamma : float
         γ. Once a tree is grown, splits that gain less are pruned from the bottom up.
         As in the library, the gain has no factor ½.
     min_child_weight : float
         The least sum of Hessians in a leaf. For squared error, that is a number of rows.
-    subsample, colsample_bytree : float
-        The share of the rows that each round draws, and of the columns that each tree draws.
+    subsample : float
+        The share of the rows that each round draws.
+    colsample_bytree : float
+        The share of the columns that each tree draws.
     base_score : float, optional
         The starting prediction. By default the best constant, or 0.5 if ``objective`` is a function.
     objective : "reg:squarederror", function or Loss

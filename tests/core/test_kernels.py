@@ -117,6 +117,28 @@ def test_both_backends_grow_the_same_trees(kind, table, settings):
     np.testing.assert_allclose(getattr(restored, output)(X), getattr(plain, output)(X), atol=1e-9)
 
 
+@given(seeds, st.sampled_from([2, 3]), st.sampled_from([3, 256]), st.sampled_from([1, 0.6]))
+def test_both_backends_agree_with_weights_and_early_stopping(seed, n_classes, max_bin, share):
+    X, y = penguins("sex" if n_classes == 2 else "species")
+    rng = np.random.default_rng(seed)
+    weight, watched = rng.integers(3, size=len(y)), rng.random(len(y)) < 0.2
+    plain, compiled = (
+        XGBoostClassifier(
+            n_estimators=4,
+            learning_rate=1.5,
+            tree_method="hist",
+            max_bin=max_bin,
+            subsample=share,
+            early_stopping_rounds=1,
+            backend=backend,
+            random_state=seed,
+        ).fit(X, y, weight * ~watched, eval_set=[(X[watched], y[watched])])
+        for backend in ("numpy", "numba")
+    )
+    assert plain.best_iteration == compiled.best_iteration
+    np.testing.assert_allclose(compiled.decision_function(X), plain.decision_function(X), atol=1e-9)
+
+
 @pytest.mark.parametrize("gaps", [0, 0.01])
 def test_threads_and_memory_layout_change_nothing(gaps):
     rng = np.random.default_rng(0)

@@ -198,6 +198,14 @@ def test_separable_classes_stay_finite_with_no_brakes(method):
     assert model.fit(X, y).predict_proba(X) == approx(np.eye(3)[y], abs=1e-6)
 
 
+@pytest.mark.parametrize("method", ["exact", "hist"])
+def test_a_tree_may_be_as_deep_as_the_table_is_long(method):
+    X, y = np.arange(250)[:, None], np.arange(250) % 2
+    model = XGBoostRegressor(n_estimators=1, learning_rate=1, max_depth=0, reg_lambda=0, tree_method=method)
+    assert model.fit(X, y).predict(X) == approx(y)
+    assert model.trees_[0].max_depth == 249
+
+
 def test_the_last_stage_is_the_prediction():
     X, y = bundled("wine")
     model = XGBoostClassifier(n_estimators=4).fit(X, y)
