@@ -12,7 +12,7 @@ class FTRL:
     def __init__(self, n_columns: int, rate: float, l1: float = 0, l2: float = 0):
         self.rate, self.l1, self.l2 = rate, l1, l2
         self.pull = np.zeros(n_columns)  # z
-        self.squared_gradients = np.zeros(n_columns)  # S
+        self.squared_gradients = np.zeros(n_columns)  # V
 
     def stiffness(self, columns: np.ndarray) -> np.ndarray:
         return (1 + np.sqrt(self.squared_gradients[columns])) / self.rate
