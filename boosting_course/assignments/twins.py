@@ -99,7 +99,7 @@ def _code(identifier: str, text: str, metadata: dict[str, Any]) -> dict[str, Any
 
 def _install_notice(repository: str) -> str:
     advice = INSTALL_FROM_REPOSITORY if repository else INSTALL_FROM_FOLDER
-    target = f"git+{repository}" if repository else "/path/to/the/course"
+    target = f"git+{repository}" if repository else "/.../boosting-course"
     return (
         "try:\n"
         "    import boosting_course\n"
