@@ -128,7 +128,7 @@ def test_an_assignment_written_in_portuguese_gets_portuguese_stubs(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("repository", "target"), [("", "/path/to/the/course"), ("file:///course", "git+file:///course")]
+    ("repository", "target"), [("", "/.../boosting-course"), ("file:///course", "git+file:///course")]
 )
 def test_without_the_package_the_first_cell_says_how_to_install_it(repository, target, monkeypatch):
     release()
