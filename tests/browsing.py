@@ -3,12 +3,14 @@
 import json
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 
 DESKTOP = {"width": 1366, "height": 900}
 PHONE = {"width": 360, "height": 740}
+FORMAT_1 = json.loads((Path(__file__).parent / "site/saved_answers_format_1.json").read_bytes())
 
 
 @dataclass
@@ -37,7 +39,45 @@ class Visit:
             """document.querySelectorAll('.explorer:has(.explorer-panels):has([aria-valuetext][aria-label])').length
                === document.querySelectorAll('script[type*=widget-view]').length"""
         )
+        if address.startswith("http") and "/exercises/" in address:
+            self.page.locator(".cm-editor").first.wait_for()
         return self.page
+
+
+def saved_in_browser(address, entries):
+    """The `storage_state` of a browser that holds these entries for the site."""
+    items = [{"name": name, "value": value} for name, value in entries.items()]
+    return {"cookies": [], "origins": [{"origin": "/".join(address.split("/")[:3]), "localStorage": items}]}
+
+
+def question(page, name):
+    """An answer's box on an exercise page, with its button and its feedback."""
+    return page.locator(f'[data-question="{name}"]')
+
+
+def answer(page, name, text):
+    question(page, name).get_by_role("textbox").fill(text)
+
+
+def typed(page, name):
+    field = question(page, name).get_by_role("textbox")
+    return field.evaluate("f => f.value ?? [...f.children].map((line) => line.textContent).join('\\n')")
+
+
+def feedback(box):
+    """Press a box's button and wait for Python; returns the kind and text of each block that it shows."""
+    button = box.locator("button.primary")
+    button.click()
+    expect(button).to_have_attribute("aria-disabled", "false")
+    blocks = box.locator(".in-page-block").all()
+    return [(block.get_attribute("data-kind"), block.text_content()) for block in blocks]
+
+
+def download(page, path):
+    with page.expect_download() as started:
+        page.locator(".in-page-tools button").first.click()
+    started.value.save_as(path)
+    return json.loads(path.read_bytes())
 
 
 def readouts(explorer):

@@ -49,12 +49,22 @@ def check_page(page):
     assert page.evaluate(RAW_MATHS) == []
     state = page.locator("script[type*=widget-state]").all_text_contents()
     assert len("".join(state)) <= MOST_EXPLORER_BYTES
+    if "/exercises/" in page.url:  # boxes have taken their place
+        assert page.locator(".written-placeholder, .cell.tag_answer, .cell.tag_check").count() == 0
+    check_accessibility(page)
+    for explorer in page.locator(".explorer").all():
+        check_sliders(explorer)
+    check_width(page)
+
+
+def check_accessibility(page):
     load_axe(page)
     page.wait_for_function(LISTINGS_SETTLED)
     findings = page.evaluate(SERIOUS_FINDINGS)
     assert not findings, "\n".join(findings)
-    for explorer in page.locator(".explorer").all():
-        check_sliders(explorer)
+
+
+def check_width(page):
     for size in (PHONE, DESKTOP):
         page.set_viewport_size(size)
         page.evaluate(SETTLE)

@@ -17,7 +17,8 @@ from boosting_course.translation.prose import fingerprint
 
 HEADING = re.compile(r"\s*## \d+\. ")
 CHECKS = re.compile(r"check\(.*\)")
-SETTINGS = re.compile(r"(use_language|check = Checker)\(.*\)")  # they differ between editions and releases
+# Statements that differ between editions and releases.
+SETTINGS = re.compile(r"(use_language|check = Checker)\(.*\)|try:\n +import boosting_course\nexcept .*\n.*")
 
 
 def import_notebook(data: bytes, cells: Sequence[Cell], given: Collection[str]) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def import_notebook(data: bytes, cells: Sequence[Cell], given: Collection[str]) 
     for cell in theirs:
         sorter.take(cell)
     sorter.place_helpers()
+    sorter.restore_stubs()
     if name is None and not (sorter.recognized or written):
         raise CourseError(tr("This notebook answers no question of this exercise."))
     code = {key: "\n\n\n".join(parts) for key, parts in sorter.code.items() if parts}
@@ -63,6 +65,7 @@ class _Sorter:
         self.helpers: list[str] = []
         self.code: dict[str, list[str]] = defaultdict(list)
         self.kept: list[str] = []
+        self.answered: set[Box] = set()
         self.recognized = False
 
     def take(self, cell: Cell) -> None:
@@ -82,12 +85,20 @@ class _Sorter:
         self.code[self.current.key] += self.helpers
         self.helpers = []
 
+    def restore_stubs(self) -> None:
+        """A box that got only helpers must still show what is to be filled in."""
+        defined = {name for parts in self.code.values() for part in parts for name in defined_names(part)}
+        for box in self.boxes:
+            if self.code[box.key] and box not in self.answered and defined.isdisjoint(box.names):
+                self.code[box.key].append(source(self.cells[box.cell]))
+
     def _take_code(self, identifier: str, text: str) -> None:
         if box := self._box_for(identifier, text):
             self.current, self.recognized = box, True
             self.place_helpers()
             if self._own_part(text, source(self.cells[box.cell])):
                 self.code[box.key].append(text)
+                self.answered.add(box)
         elif (index := self._given_cell(identifier, text)) is not None:
             own = self._own_part(text, source(self.cells[index]))
             if own and index > self.boxes[0].cell:  # a demonstration that the student changed

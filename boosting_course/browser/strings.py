@@ -30,6 +30,8 @@ def exercise_strings() -> dict[str, str]:
         "write": tr("Write your answer here. Your instructor marks it in the notebook that you hand in."),
         "download": tr("Download my notebook"),
         "load": tr("Load a notebook"),
+        "erase": tr("Erase my answers"),
+        "eraseSure": tr("Erase your work on this exercise from this browser? Download your notebook first."),
         "loaded": tr("Answers loaded from {file}: {count}."),
         "setAside": tr("Replaced answers and other text are under “Kept work”, at the end of the page."),
         "unreadable": tr("This file could not be read."),

@@ -66,8 +66,15 @@ def test_cells_that_the_student_added_are_all_kept_somewhere():
     cells[1]["source"] += "\nimport math"
     loaded = load(cells)
     assert loaded["answers"][MEDIAN] == f"def middle(v):\n    return 0\n\n\n{CODE}"
-    assert loaded["answers"]["squared_pseudo_residual"].startswith("import math")
+    assert loaded["answers"]["squared_pseudo_residual"].startswith("import math\n\n\ndef squared_pseudo_")
     assert loaded["kept"] == ["A note to myself."]
+
+
+def test_a_notebook_of_a_course_hosted_elsewhere_brings_only_its_answers():
+    cells = filled()
+    assert "%pip install " in cells[1]["source"]
+    cells[1]["source"] = cells[1]["source"].replace("%pip install ", "%pip install elsewhere")
+    assert load(cells) == {"answers": ANSWERS, "kept": []}
 
 
 def test_an_answer_in_a_new_cell_finds_its_box():

@@ -41,7 +41,8 @@ class Worksheet {
     });
     const keys = element("p", { class: "in-page-keys" }, this.strings.keys);
     anchor.replaceChildren(region("in-page-tools", element("p", {}, this.strings.welcome), keys, ...this.fileTools()));
-    article.append(this.keptWork, region("in-page-tools", row(this.downloadButton())), this.warning);
+    const leaving = row(this.downloadButton(), button(this.strings.erase, () => this.erase()));
+    article.append(this.keptWork, region("in-page-tools", leaving), this.warning);
     article.querySelector(".notebook-steps")?.remove();
     // The theme's own button would give the blank exercise, which a student might hand in unawares.
     document.querySelector(".btn-download-source-button")?.addEventListener("click", (event) => {
@@ -128,6 +129,13 @@ class Worksheet {
 
   download() {
     downloadNotebook(this.settings, this.answers, [...this.kept.values()]);
+  }
+
+  /** For a shared computer. The reload drops the boxes' undo history and the feedback too. */
+  erase() {
+    if (!confirm(this.strings.eraseSure)) return;
+    this.store.clear();
+    location.reload();
   }
 
   fileTools() {

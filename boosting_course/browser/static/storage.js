@@ -44,6 +44,11 @@ export class Store {
     this.#save();
   }
 
+  clear() {
+    this.#unsaved.clear();
+    for (const name of this.texts.keys()) localStorage.removeItem(this.#prefix + name);
+  }
+
   /** Sets a text aside, unless it is there already. */
   keep(text) {
     if ([...this.texts].some(([name, kept]) => name.startsWith(KEPT) && kept.trim() === text.trim())) return;

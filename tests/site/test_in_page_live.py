@@ -1,0 +1,100 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from browsing import FORMAT_1, PHONE, drawn_line, feedback, readouts, saved_in_browser
+from page_checks import check_accessibility, check_width
+from playwright.sync_api import expect
+
+from boosting_core import XGBoostRegressor
+from boosting_course.synthetic import wave
+
+
+def settled(page):
+    expect(page.locator(".in-page-live .explorer-plot")).to_have_attribute("aria-busy", "false")
+    return page.locator(".in-page-live")
+
+
+def enter(live, label, text):
+    field = live.get_by_role("textbox", name=label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def in_address(page, **expected):
+    page.wait_for_url(lambda url: dict(parse_qsl(urlsplit(url).query)).items() >= expected.items())
+
+
+def engine(rows, points, **parameters):
+    """The training rows in order of x, the engine's fit to them, and its test loss."""
+    (X, y), (X_test, y_test) = wave(rows, seed=4), wave(300, seed=5)
+    x, y = np.append(X, [x for x, _ in points]), np.append(y, [y for _, y in points])
+    model = XGBoostRegressor(**parameters).fit(x[:, None], y)
+    x.sort()
+    return x, model.predict(x[:, None]), np.mean((model.predict(X_test) - y_test) ** 2)
+
+
+def test_settings_and_clicks_refit_the_model_and_go_into_the_address(address, visit):
+    page = visit(address).open(f"{address}book/playground.html")
+    page.get_by_role("button", name="Start live mode").click()
+    live = settled(page)
+    for label, text in {
+        "rate ν": "0.237",
+        "trees M": "33",
+        "penalty λ": "2.25",
+        "leaf price γ": "0.07",
+    }.items():
+        enter(live, label, text)
+    live.get_by_role("slider", name="depth").press("ArrowRight")
+    area = settled(page).locator(".explorer-area").first.bounding_box()
+    page.mouse.click(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"])
+    page.wait_for_url("**points=*")
+    in_address(page, loss="squared", nu="0.237", M="33", depth="4", gamma="0.07", **{"lambda": "2.25"})
+    point = [float(part) for part in dict(parse_qsl(urlsplit(page.url).query))["points"].split("_")]
+    assert point == pytest.approx([3, 5], abs=0.06)
+
+    x, fit, loss = engine(
+        200, [point], learning_rate=0.237, n_estimators=33, max_depth=4, reg_lambda=2.25, gamma=0.07
+    )
+    np.testing.assert_allclose(drawn_line(settled(page), 0, "model"), [x, fit], atol=0.01)
+    assert readouts(live)["test loss"] == pytest.approx(loss, rel=1e-3)
+
+    live.get_by_role("combobox").select_option("absolute")
+    assert drawn_line(settled(page), 0, "model")[1].max() < 3 < fit.max()
+    for label, text in [("trees M", "2.5"), ("trees M", "1,000"), ("rate ν", "0"), ("depth", "")]:
+        enter(live, label, text)
+        expect(live.get_by_role("alert")).to_contain_text(f"{label}: type a")
+    expect(live.get_by_role("textbox", name="trees M")).to_have_value("33")
+
+    code = page.locator(".in-page-box")
+    ((kind, printed),) = feedback(code)
+    assert kind == "output" and 0.16 < float(printed) < 0.5
+    code.get_by_role("textbox").fill(
+        "print('<b>', X.shape, y[-1], boosting_core.CARTRegressor is CARTRegressor)"
+    )
+    assert feedback(code) == [("output", f"<b> (201, 1) {point[1]} True")]
+    live.get_by_role("button", name="Remove the last point").click()
+    expect(settled(page).locator('[data-label="your points"]')).to_have_count(0)
+    check_accessibility(page)
+
+
+def test_a_shared_address_opens_in_portuguese_on_a_phone(address, visit):
+    query = "loss=squared&nu=0.5&M=7&depth=99&lambda=0&rows=30&points=1.5_-3+9_4.25"
+    saved = saved_in_browser(address, FORMAT_1)
+    page = visit(address, viewport=PHONE, color_scheme="dark", storage_state=saved).open(
+        f"{address}pt/book/playground.html?{query}"
+    )
+    live, points = settled(page), [(1.5, -3), (9, 4.25)]
+    expect(live.get_by_role("alert")).to_contain_text("inválidos")
+    expect(live.get_by_role("textbox", name="taxa ν")).to_have_value("0,5")
+    x, fit, _ = engine(30, points, learning_rate=0.5, n_estimators=7, max_depth=3, reg_lambda=0)
+    np.testing.assert_allclose(drawn_line(live, 0, "modelo"), [x, fit], atol=0.01)
+
+    enter(live, "taxa ν", "0,25")
+    live.get_by_role("textbox", name="x", exact=True).fill("2,5")
+    enter(live, "y", "-1")
+    in_address(page, nu="0.25", depth="3", points="1.5_-3 9_4.25 2.5_-1")
+    assert "nu=0.25" in page.locator("a.language-switch").get_attribute("href")
+    assert feedback(page.locator(".in-page-box")) == [("output", "(33, 1)")]  # the saved code prints X.shape
+    check_accessibility(page)
+    check_width(page)
