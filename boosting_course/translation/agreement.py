@@ -27,7 +27,7 @@ def has_words(text: str) -> bool:
     """Whether there is enough prose that an identical translation must be an oversight."""
     for pattern in (_CODE, _MATHS, _LINK, _FIELD):
         text = pattern.sub(" ", text)
-    return len(re.findall(r"\b[a-z]{3,}\b", text)) >= 3
+    return len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text)) >= 3
 
 
 def _fixed_parts(text: str, swap_marks: bool) -> Counter[str]:

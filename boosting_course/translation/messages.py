@@ -37,7 +37,7 @@ def notebook_messages(relative_path: str) -> tuple[str, ...]:
 def read_catalogue(path: Path) -> dict[str, str]:
     if not path.exists():
         return {}
-    with path.open("rb") as file:
+    with path.open(encoding="utf-8-sig") as file:
         return {
             str(entry.id): "" if entry.fuzzy else str(entry.string) for entry in read_po(file) if entry.id
         }
