@@ -29,9 +29,9 @@ SERIOUS_FINDINGS = """async () => {
     .filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map((rule) => `${rule.id}: ${rule.nodes[0].html.slice(0, 120)} ${rule.nodes[0].failureSummary}`);
 }"""
-# The theme makes wide listings focusable a moment after the page has loaded.
-LISTINGS_SETTLED = """[...document.querySelectorAll("article pre")].every(
-  (pre) => !pre.checkVisibility() || pre.scrollWidth <= pre.clientWidth || pre.tabIndex === 0)"""
+# The theme makes wide listings and tables focusable a moment after the page has loaded.
+LISTINGS_SETTLED = """[...document.querySelectorAll("article pre, .pst-scrollable-table-container")]
+  .every((box) => !box.checkVisibility() || box.scrollWidth <= box.clientWidth || box.tabIndex === 0)"""
 SETTLE = (
     "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 30))))"
 )

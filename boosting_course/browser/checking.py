@@ -6,7 +6,7 @@ from typing import Any
 from boosting_course.assignments.judging import describe
 from boosting_course.assignments.model import Verdict
 from boosting_course.assignments.submissions import Cell, source
-from boosting_course.browser.running import Block, captured, fresh_namespace, run_cell
+from boosting_course.browser.running import Block, captured, fresh_namespace, or_silence, run_cell
 from boosting_course.browser.worksheet import assignment_of, boxes, has_tag
 from boosting_course.language import tr
 
@@ -22,7 +22,7 @@ def check(cells: Sequence[Cell], answers: Mapping[str, str], cell: int, announce
     run.quietly(range(cell))
     shown = run.cell(cell)
     if cell not in run.boxes:
-        return shown
+        return or_silence(shown)
     verdicts, printed = run.judge(cell)
     if any("NameError" in verdict.message for verdict in verdicts):  # grading finds a helper further down
         run.quietly([index for index in run.boxes if index > cell])

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -77,7 +78,7 @@ class _Sorter:
             self.place_helpers()
             start = next((i for i, c in enumerate(self.cells) if source(c).startswith(heading[0])), 0)
             self.current = next((box for box in self.boxes if box.cell > start), self.boxes[-1])
-        own = [part for part in text.split("\n") if part.strip() and fingerprint(part) not in self.given]
+        own = [part for part in text.split("\n") if part.strip() and not self._is_given(part)]
         if not all(map(self._is_in_written_answer, own)):
             self.kept.append(text)
 
@@ -109,6 +110,9 @@ class _Sorter:
         elif (own := self._own_part(text, "")) and not self._is_in_written_answer(own):
             self.helpers.append(own)
 
+    def _is_given(self, line: str) -> bool:
+        return fingerprint(unicodedata.normalize("NFC", line)) in self.given
+
     def _is_in_written_answer(self, text: str) -> bool:
         return any(text.strip() in answer for answer in self.written)
 
@@ -139,7 +143,7 @@ class _Sorter:
         lines = []
         for number, line in enumerate(text.split("\n"), start=1):
             _, is_comment, comment = line.partition("#")
-            remark = is_comment and fingerprint(f"#{comment}") not in self.given
+            remark = is_comment and not self._is_given(f"#{comment}")
             if number in own or (remark if number in dropped else remark or not line.startswith("#")):
                 lines.append(f"#{comment}" if number in dropped - own else line)
         return "\n".join(lines).strip("\n").rstrip()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from boosting_core.losses import AbsoluteLoss, HuberLoss
-from boosting_course.browser.running import Block, fresh_namespace, run_cell
+from boosting_course.browser.running import Block, fresh_namespace, or_silence, run_cell
 from boosting_course.explorers.encoding import encode
 from boosting_course.explorers.pictures import Axis, Picture, Points, Rule
 from boosting_course.explorers.playground import Experiment, Table, wave_tables
@@ -19,9 +19,12 @@ X_AXIS, Y_AXIS = Axis("x", 0, 10), Axis("y", -4, 6)  # with room for outliers
 MOST_POINTS = 200
 LOSSES = {"squared": None, "absolute": AbsoluteLoss(), "huber": HuberLoss(1.0)}
 IMPORTS = "import numpy as np\nimport boosting_core\nfrom boosting_core import *"
-EXAMPLE = """model = GradientBoostingRegressor(loss="huber", n_estimators=50)
-model.fit(X, y)
-print(np.mean((model.predict(X_test) - y_test) ** 2))"""
+EXAMPLE = """model = GradientBoostingRegressor(
+    loss="huber",
+    n_estimators=50,
+).fit(X, y)
+F = model.predict(X_test)
+print(np.mean((F - y_test)**2))"""
 
 Settings = Mapping[str, Any]
 Added = Sequence[Sequence[float]]
@@ -83,4 +86,4 @@ def run_code(code: str, rows: int, points: Added) -> list[Block]:
     namespace = fresh_namespace()
     (X, y), (X_test, y_test) = tables(rows, points)
     exec(IMPORTS, namespace)
-    return run_cell(code, namespace | {"X": X, "y": y, "X_test": X_test, "y_test": y_test})
+    return or_silence(run_cell(code, namespace | {"X": X, "y": y, "X_test": X_test, "y_test": y_test}))

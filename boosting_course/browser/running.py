@@ -72,6 +72,11 @@ def run_cell(code: str, namespace: dict[str, Any], name: str = "cell") -> list[B
         return output.blocks()
 
 
+def or_silence(blocks: list[Block]) -> list[Block]:
+    """A button must answer, even when its code shows nothing."""
+    return blocks or [("notice", tr("The code ran and printed nothing."))]
+
+
 def _explain(error: BaseException) -> str:
     """The traceback, through the student's own cells only."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("[")]

@@ -1,6 +1,7 @@
 """The book's Sphinx extension, for `boosting build` and stock `jupyter-book build` alike."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from boosting_course.site.vendor import fetch_scripts
 
 HERE = Path(__file__).parent
 EDITIONS = {"en": ("en", "English"), "pt": ("pt-BR", "Português")}
+INLINE_FORMULA = r'<span class="math notranslate nohighlight">[^<]*</span>'
+PUNCTUATED_FORMULA = re.compile(rf"\({INLINE_FORMULA}[.,;:?!)]*|{INLINE_FORMULA}[.,;:?!)]+")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -29,9 +32,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("print.css")
     app.add_js_file("course.js", loading_method="defer")
     app.connect("config-inited", _configure, priority=100)
+    app.connect("builder-inited", _move_notebook_outputs, priority=900)
     app.connect("doctree-read", _title_solutions, priority=100)
     app.connect("html-page-context", _add_language_switch)
     app.connect("html-page-context", _unlabel_folds)
+    app.connect("html-page-context", _bind_punctuation)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _copy_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
@@ -65,6 +70,14 @@ def _language(config: Config) -> str:
     return config.language[:2]
 
 
+def _move_notebook_outputs(app: Sphinx) -> None:
+    """MyST-NB writes them beside the edition's folder: outside `--out`, or else inside the published site."""
+    if app.config.course_cache:
+        environment: Any = app.env
+        folder = Path(app.doctreedir, "outputs")
+        environment.mystnb_config = environment.mystnb_config.copy(output_folder=str(folder))
+
+
 def _title_solutions(app: Sphinx, document: nodes.document) -> None:
     """A solution and its exercise share their first cell, but menus and search must tell them apart."""
     if app.env.docname.startswith("solutions/"):
@@ -86,6 +99,12 @@ def _unlabel_folds(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: 
     """A screen reader should say a folded cell's visible prompt, not MyST-NB's fixed English label."""
     if "body" in context:
         context["body"] = context["body"].replace(' aria-label="Toggle hidden content"', "")
+
+
+def _bind_punctuation(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:
+    """A browser would break the line between a formula and the comma after it."""
+    if "body" in context:
+        context["body"] = PUNCTUATED_FORMULA.sub(r'<span class="punctuated">\g<0></span>', context["body"])
 
 
 def _drop_thebe(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:

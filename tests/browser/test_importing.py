@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 
@@ -57,6 +58,11 @@ def test_answers_come_back_as_typed(language, bare):
 def test_a_file_saved_on_windows_loads(encoding):
     cells = [cell(c.source.replace("\n", "\r\n").splitlines(keepends=True), c.cell_type) for c in filled()]
     assert load(json.dumps({"cells": cells}, ensure_ascii=False).encode(encoding))["answers"] == ANSWERS
+
+
+def test_decomposed_accents_do_not_make_the_exercises_text_the_students():
+    cells = [c | {"source": unicodedata.normalize("NFD", c.source)} for c in blank(language="pt")]
+    assert load(cells) == {"answers": {}, "kept": []}
 
 
 def test_cells_that_the_student_added_are_all_kept_somewhere():

@@ -43,3 +43,9 @@ def test_every_corner_of_the_allowed_settings_gives_a_finite_picture(loss):
     for corner in itertools.product(*ends.values()):
         settings = dict(zip(ends, corner, strict=True)) | {"loss": loss}
         assert np.isfinite(list(live.picture(settings, [[0, 6], [0, -4]]).readouts.values())).all()
+
+
+def test_code_that_shows_nothing_still_gets_a_reply():
+    assert live.run_code("model = CARTRegressor().fit(X, y)", 5, []) == [
+        ("notice", "The code ran and printed nothing.")
+    ]

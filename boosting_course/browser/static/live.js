@@ -35,7 +35,7 @@ class Live {
     anchor.replaceChildren(panel, this.codeBox());
     anchor.classList.remove("d-print-none");
     Object.assign(panel, { tabIndex: -1 }).focus({ preventScroll: true });
-    panel.scrollIntoView({ block: "center", behavior: "instant" });
+    panel.scrollIntoView({ block: "start", behavior: "instant" });
     if (this.state.invalid) this.problem.textContent = this.strings.badAddress;
 
     this.plot.addEventListener("click", (event) => this.addClicked(event));
