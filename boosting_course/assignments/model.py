@@ -70,6 +70,7 @@ class Assignment:
     complete: bool = True  # False for the student's half, which has no unseen inputs
     withhold: bool = False  # students get no verdict on short answers until they are graded
     given: tuple[str, ...] = ()  # the code that the exercise provides: imports, data and helpers
+    texts: tuple[str, ...] = ()  # the Markdown that it provides, to tell it from what a student wrote
 
     @property
     def max_points(self) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from boosting_course.assignments.key import RELEASING, Key
@@ -71,20 +72,22 @@ def run_solution(path: Path) -> Solution:
         raise CourseError(f'{path} needs a cell tagged `key` with: check = Key("{path.stem}", globals())')
     questions = tuple(q for q in declared.values() if isinstance(q, Question))
     written = tuple(q for q in declared.values() if isinstance(q, Written))
-    given = tuple(
-        python(cell) for cell in cells if cell["cell_type"] == "code" and not ROLES & set(tags(cell))
-    )
-    assignment = Assignment(key.name, questions, written, withhold=key.withhold, given=given)
+    provided = [cell for cell in cells if not ROLES & set(tags(cell))]
+    given = tuple(python(cell) for cell in provided if cell["cell_type"] == "code")
+    texts = tuple(source(cell) for cell in provided if cell["cell_type"] != "code")
+    assignment = Assignment(key.name, questions, written, withhold=key.withhold, given=given, texts=texts)
     return Solution(path, cells, key, assignment, setup, declares)
 
 
 def require_solvable(solution: Solution) -> None:
     """The worked answers must earn their marks with only what a student has, on a second run."""
     namespace: dict[str, Any] = {"__name__": RELEASING, "check": solution.key}
-    for index, cell in enumerate(solution.cells):
-        if cell["cell_type"] == "code" and not {"key", "solution"} & set(tags(cell)):
-            with blaming(solution.path, index, "this cell fails without the key cells. "):
-                run_cell(cell, namespace, solution.path.parent)
+    advice = "this cell fails without the key cells and the files beside the notebook. "
+    with TemporaryDirectory() as empty:
+        for index, cell in enumerate(solution.cells):
+            if is_worked_code(cell):
+                with blaming(solution.path, index, advice):
+                    run_cell(cell, namespace, Path(empty))
     for question in solution.assignment.questions:
         if tuple(observe(question.probe, namespace)) != question.expected:
             raise CourseError(
@@ -105,6 +108,11 @@ def read_notebook(path: Path) -> dict[str, Any]:
 
 def tags(cell: Cell) -> list[str]:
     return cell.get("metadata", {}).get("tags", [])
+
+
+def is_worked_code(cell: Cell) -> bool:
+    """Whether a student with every answer right would have this cell of the solution."""
+    return cell["cell_type"] == "code" and not {"key", "solution"} & set(tags(cell))
 
 
 def python(cell: Cell) -> str:

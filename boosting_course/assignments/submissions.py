@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from boosting_course.assignments.halves import unpack
-from boosting_course.assignments.model import Assignment
+from boosting_course.assignments.model import Assignment, Written
 from boosting_course.language import LANGUAGES, catalogue, mark
 
 Cell = Mapping[str, Any]
@@ -13,6 +14,9 @@ PLACEHOLDER = mark("*Double-click here and write your answer in place of this li
 _NAME = r"""\b(?:Checker|Key)\(\s*["']([^"'\n]+)["']"""
 _HALF = r"""\bChecker\(\s*["'][^"'\n]+["'],\s*globals\(\),\s*["']([^"'\n]+)["']"""
 _LANGUAGE = rf"""^[ \t]*use_language\(\s*["']({"|".join(LANGUAGES)})["']"""
+_PORTUGUESE_HEADING = re.compile(r"^## \d+\. .*\([\d,]+ pontos?\b", re.MULTILINE)
+_QUESTION = re.compile(r"\s*## \d+\. ")
+_CHECK = re.compile(r"^check[(.].*", re.MULTILINE)
 
 
 def source(cell: Cell) -> str:
@@ -24,7 +28,9 @@ def assignment_name(cells: Sequence[Cell]) -> str | None:
 
 
 def notebook_language(cells: Sequence[Cell]) -> str:
-    return _find(_LANGUAGE, cells) or "en"
+    """The one that the notebook sets or, if that line was deleted, the one of its questions' headings."""
+    portuguese = any(_PORTUGUESE_HEADING.search(source(cell)) for cell in cells)
+    return _find(_LANGUAGE, cells) or ("pt" if portuguese else "en")
 
 
 def embedded_half(cells: Sequence[Cell]) -> Assignment | None:
@@ -34,23 +40,58 @@ def embedded_half(cells: Sequence[Cell]) -> Assignment | None:
 
 
 def written_answers(cells: Sequence[Cell], assignment: Assignment) -> dict[str, str]:
-    """Each written answer: whatever stands between its prompt and the next check or question."""
-    return {question.name: _written_answer(cells, question.name) for question in assignment.written}
+    """Each written answer: whatever the student wrote between its prompt and the next question."""
+    return {question.name: _written_answer(cells, question, assignment) for question in assignment.written}
 
 
 def placeholder_id(name: str) -> str:
     return f"answer-{name}"
 
 
-def _written_answer(cells: Sequence[Cell], name: str) -> str:
-    starts = [i + 1 for i, cell in enumerate(cells) if f"`{name}`" in source(cell)]
+def _written_answer(cells: Sequence[Cell], question: Written, assignment: Assignment) -> str:
+    name = question.name
+    prompts = [i for i, cell in enumerate(cells) if f"`{name}`" in source(cell)]
+    # A student's own note may name the question too.
+    prompts = [i for i in prompts if _QUESTION.match(source(cells[i]))] or prompts
+    starts = [i + 1 for i in prompts[:1]]
     starts += [i for i, cell in enumerate(cells) if cell.get("id") == placeholder_id(name)]
-    parts = []
-    for cell in cells[starts[0] :] if starts else []:
-        if re.match(r"\s*check[(.]|## \d+\. ", source(cell)) and cell.get("id") != placeholder_id(name):
-            break
-        parts.append(source(cell))
-    text = "\n\n".join(parts)
+    if not starts:
+        return ""
+    below = cells[min(starts) :]
+    others = {placeholder_id(other.name) for other in assignment.written} - {placeholder_id(name)}
+    body = list(takewhile(lambda cell: not (_is_check(cell) or cell.get("id") in others), below))
+    rest = below[len(body) :]
+    if rest and re.search(rf"""^check\(["']{name}["']\)""", source(rest[0]), re.MULTILINE):
+        parts = [*map(source, body), _CHECK.sub("", source(rest[0])), *_added_text(rest[1:], assignment)]
+    else:  # with its check gone, only a heading marks where the next question starts
+        own = takewhile(lambda c: c.get("id") == placeholder_id(name) or not _QUESTION.match(source(c)), body)
+        parts = [source(cell) for cell in own]
+    text = _without_placeholder("\n\n".join(parts))
+    if not text and prompts and question.prompt:  # it may have been typed at the end of the prompt
+        given, theirs = (t.partition(f"`{name}`")[2] for t in (question.prompt, source(cells[prompts[0]])))
+        text = _without_placeholder(theirs.removeprefix(given.rstrip()))
+    return text
+
+
+def _is_check(cell: Cell) -> bool:
+    find = _CHECK.search if cell.get("cell_type") == "code" else _CHECK.match
+    return bool(find(source(cell)))
+
+
+def _added_text(cells: Sequence[Cell], assignment: Assignment) -> list[str]:
+    """The student's Markdown below a check. A student's half cannot tell it from the exercise's own."""
+    given = {text.strip() for text in assignment.texts}
+
+    def is_added(cell: Cell) -> bool:
+        text = source(cell).strip()
+        is_answer_cell = str(cell.get("id")).startswith(placeholder_id(""))
+        return not (text in given or text.startswith("## ") or is_answer_cell or _is_check(cell))
+
+    added = takewhile(is_added, cells if given else [])
+    return [source(cell) for cell in added if cell.get("cell_type") != "code"]
+
+
+def _without_placeholder(text: str) -> str:
     for language in LANGUAGES:
         text = text.replace(catalogue(language).get(PLACEHOLDER) or PLACEHOLDER, "")
     return text.strip()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from boosting_course.assignments.model import Assignment
-from boosting_course.assignments.submissions import assignment_name
+from boosting_course.assignments.submissions import assignment_name, notebook_language, written_answers
 from boosting_course.grading.catalogue import Catalogue
 from boosting_course.grading.intake import File, Student
 from boosting_course.grading.notebooks import Cell, Unreadable
@@ -19,6 +19,7 @@ class Choice:
     cells: list[Cell]
     assignment: Assignment
     rivals: list[str]  # the other files for the same assignment
+    blanks: int = 0  # the student's untouched exercises of other assignments
 
 
 def choose(student: Student, catalogue: Catalogue) -> tuple[list[Choice], dict[str, Unreadable]]:
@@ -46,7 +47,11 @@ def choose(student: Student, catalogue: Catalogue) -> tuple[list[Choice], dict[s
         handed_in = ", ".join(file.parts[-1] for file in student.files[:5])
         absent = mark("no notebook: only {files}") if handed_in else mark("no notebook: the folder is empty")
         return [], {"": Unreadable(absent, files=handed_in)}
-    return [choice for _, (_, choice) in sorted(best.items())], problems if notebooks else {}
+    # Whoever hands in the whole course folder has not thereby handed in every assignment.
+    begun = [choice for _, (rank, choice) in sorted(best.items()) if rank[0]]
+    for choice in begun:
+        choice.blanks = len(best) - len(begun)
+    return begun or [choice for _, (_, choice) in sorted(best.items())], problems if notebooks else {}
 
 
 def _read(file: File, catalogue: Catalogue) -> Choice:
@@ -55,11 +60,14 @@ def _read(file: File, catalogue: Catalogue) -> Choice:
         return Choice(file, cells, assignment, [])
     if name := assignment_name(cells):
         raise Unreadable(
-            mark("unknown assignment: its solution, {name}, was not given"), name=ascii(name[:80])
+            mark("unknown assignment: its solution, {name}, was not given"),
+            name=ascii(name[:80]),
+            language=notebook_language(cells),
         )
     raise Unreadable(mark("unknown assignment: the notebook answers none of them"))
 
 
 def _answers(choice: Choice) -> int:
     names = {question.name for question in choice.assignment.questions}
-    return len(parse_code(choice.cells, names).answered() & names)
+    written = written_answers(choice.cells, choice.assignment).values()
+    return len(parse_code(choice.cells, names).answered() & names) + sum(map(bool, written))

@@ -13,7 +13,9 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from boosting_course.assignments.submissions import notebook_language, written_answers
+from boosting_course.assignments.solutions import is_worked_code, read_notebook
+from boosting_course.assignments.submissions import notebook_language, source, written_answers
+from boosting_course.errors import CourseError
 from boosting_course.grading import limits, store
 from boosting_course.grading.borrowing import flags
 from boosting_course.grading.catalogue import Catalogue
@@ -27,6 +29,8 @@ from boosting_course.grading.results import Result
 from boosting_course.grading.sandbox import Launcher
 from boosting_course.grading.statements import split
 from boosting_course.language import speaking
+
+MOST_NOTES = 3  # files named in a status as passed over
 
 
 def default_workers() -> int:
@@ -42,7 +46,7 @@ class Classroom:
     out: Path
     seconds: float
     workers: int
-    reused: int = 0  # results taken from an earlier run, or from a notebook with the same code
+    reused: int = 0  # results taken from an earlier run
     _running: dict[Future[list[Finding]], tuple[Result, Plan, Path]] = field(default_factory=dict)
 
     def grade(self, students: Sequence[Student]) -> list[Result]:
@@ -50,6 +54,8 @@ class Classroom:
         kept = store.Store(self.out, (self.seconds, type(self.launcher).__name__))
         results = []
         cancelled = threading.Event()
+        for name in self.catalogue.private:
+            self._require_full_marks(name, cancelled)
         self._bar = tqdm(total=len(students), desc="Grading", unit=" submissions", mininterval=0.5)
         with self._bar, ThreadPoolExecutor(self.workers) as pool:
             try:
@@ -59,7 +65,7 @@ class Classroom:
                         if plan is None:
                             self._bar.update()
                         elif (findings := store.load(entry := kept.entry(plan))) is not None:
-                            self.reused += 1
+                            self.reused += entry in kept.earlier
                             self._conclude(result, plan, findings)
                         else:
                             _compile_libraries(plan.assignment.given)
@@ -72,11 +78,26 @@ class Classroom:
                 pool.shutdown(cancel_futures=True)
         return results
 
+    def _require_full_marks(self, name: str, cancelled: threading.Event) -> None:
+        """If the worked answers need a file, the network or more time, the whole class would lose marks."""
+        path, assignment = self.catalogue.private[name], self.catalogue.get(name)
+        worked = filter(is_worked_code, read_notebook(path)["cells"])
+        plan = make_plan([{"cell_type": "code", "source": source(cell)} for cell in worked], assignment)
+        _compile_libraries(assignment.given)
+        for verdict in verdicts(plan, examine(plan, self.launcher, self.seconds, cancelled), self.seconds):
+            if not verdict.points:
+                raise CourseError(
+                    f"{path}: the worked `{verdict.question}` fails when it is graded as a submission, which "
+                    f"has no files, no network and limited time. Nobody was graded.\n{verdict.message}"
+                )
+
     def _prepare(self, student: Student) -> list[tuple[Result, Plan | None]]:
         choices, problems = choose(student, self.catalogue)
         if not choices:
             file, problem = problems.popitem()
         notes = [f"passed over {name} ({cause})" for name, cause in problems.items()]
+        if len(notes) > MOST_NOTES:
+            notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES} more"]
         if not choices:
             return [(Result(student, file=file, problem=problem, notes=notes), None)]
         self._bar.total += len(choices) - 1
@@ -102,6 +123,8 @@ def _begin(student: Student, choice: Choice, notes: list[str]) -> tuple[Result, 
     if choice.rivals:
         chosen, *others = (name.split("/", 1)[-1] for name in [choice.file.name, *sorted(choice.rivals)])
         result.notes.insert(0, f"chose {chosen} over {', '.join(others)}")
+    if choice.blanks:
+        result.notes.insert(0, f"untouched exercises passed over: {choice.blanks}")
     result.flags = flags(plan)
     result.answers = written_answers(choice.cells, assignment)
     return result, plan

@@ -12,6 +12,7 @@ from boosting_course.grading.plan import END, Plan
 from boosting_course.grading.process import Reply
 from boosting_course.grading.sandbox import Launcher
 from boosting_course.grading.session import Session
+from boosting_course.grading.statements import Statement, needed_for
 
 
 @dataclass
@@ -41,15 +42,26 @@ def examine(plan: Plan, launcher: Launcher, seconds: float, cancelled: threading
 def _run_notebook(session: Session, plan: Plan) -> dict[str, Reply]:
     """Returns the failed attempts to set a variable, by its name."""
     failures: dict[str, Reply] = {}
-    moments = sorted({END}.union(*plan.moments.values()))
+    too_early: list[Statement] = []
+    short = [question.name for question in plan.assignment.questions if question.kind != "function"]
+    *moments, _ = sorted({END}.union(*plan.moments.values()))
     for cell, statements in groupby(plan.statements, lambda statement: statement.cell):
-        while moments[0] < cell:
-            session.remember(moments.pop(0))
+        while moments and moments[0] < cell:
+            session.remember(moments.pop(0), short)
         for statement in statements:
             if (reply := session.run(statement.source)).outcome != "ok":
                 failures |= dict.fromkeys(statement.binds, reply)
+            if reply.text.startswith("NameError") and statement.defines:
+                too_early.append(statement)
     for moment in moments:
-        session.remember(moment)
+        session.remember(moment, short)
+    # The student ran an import or a helper first, and left its cell further down.
+    needed = needed_for(plan.moments, plan.statements)
+    last = {name: statement for statement in plan.statements for name in statement.binds}
+    for statement in too_early:
+        if statement.binds & needed and all(last[name] is statement for name in statement.binds):
+            session.run(statement.source)
+    session.remember(END, short)
     return failures
 
 

@@ -6,10 +6,12 @@ import time
 import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -21,10 +23,13 @@ from boosting_course.language import mark
 # As written by Moodle's mod/assign/classes/downloader.php and Canvas's lib/content_zipper.rb.
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?", re.DOTALL)
 CANVAS = re.compile(
-    r"(?!anon_|\d+_)(?P<name>[^\WA-Z]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_([1-9]\d*_.+|text\.html|link\.html)"
+    r"(?!anon_|\d+_)(?P<name>[^\WA-Z]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_((?P<upload>[1-9]\d*)_.+|text\.html|link\.html)"
 )
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(\d+_.+|text\.html|link\.html)")
-CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+# Moodle demands two names, so someone who has only one may be called ". Name".
+CLUTTER = re.compile(
+    r"\._.*|\.(?!.*_\d+_assignsubmission_).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE
+)
 NOTEBOOK_SUFFIX = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the second one
 DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -74,8 +79,10 @@ def collect(paths: Sequence[Path], archives: ExitStack, skip: Sequence[Path] = (
     students: dict[tuple[str, str, str], Student] = {}
     passed_over = []
     for path in {path.resolve(): path for path in paths}.values():
-        for file in _listing(path, archives, {folder.resolve() for folder in skip}):
-            if student := _owner(file, path):
+        files = _listing(path, archives, {folder.resolve() for folder in skip})
+        lookalikes = _canvas_lookalikes(files)
+        for file in files:
+            if student := _owner(file, path, lookalikes):
                 student = students.setdefault((student.name, student.id, student.origin), student)
                 student.files += [file] if file.open else []
             elif file.open:
@@ -89,8 +96,27 @@ def plain(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
-def _owner(file: File, path: Path) -> Student | None:
-    if student := _named_by_platform(file.parts):
+def _canvas_lookalikes(files: Sequence[File]) -> set[str]:
+    """Names such as `list_1_2026_ana.ipynb`, which would make one student of a whole class.
+
+    Canvas gives each upload a number of its own, and a download is more than one student's pile of files.
+    """
+    tops = {file.parts[0] for file in files if file.expected_to_be_work}
+    owners = defaultdict(list)
+    for match in filter(None, map(CANVAS.fullmatch, tops)):
+        owners[match["name"], match["id"]].append(match)
+    return {
+        match[0]
+        for matches in owners.values()
+        if len({match["upload"] for match in matches}) < len(matches)
+        or (len(owners) == 1 and len(matches) > 3)
+        for match in matches
+        if not MOODLE.fullmatch(match[0])
+    }
+
+
+def _owner(file: File, path: Path, lookalikes: set[str]) -> Student | None:
+    if file.parts[0] not in lookalikes and (student := _named_by_platform(file.parts)):
         return student
     if len(file.parts) > 1 or file.open is None:
         return Student(file.parts[0], origin=str(path))
@@ -175,10 +201,11 @@ def _archive(reopen: OpenArchive, parts: tuple[str, ...], nested: bool) -> Itera
         name = entry.filename if entry.flag_bits & 0x800 else _legacy_name(entry.filename)
         pieces = re.split(r"[/\\]", name)
         here = (*parts, *(_clean(piece) for piece in pieces if piece not in ("", ".", "..")))
-        if here == parts or any(map(CLUTTER.fullmatch, here)):
+        visible = tuple(takewhile(lambda part: not CLUTTER.fullmatch(part), here))
+        if visible == parts:
             continue
-        if not pieces[-1]:
-            yield File(here, None)
+        if visible != here or not pieces[-1]:  # a folder with only hidden files is still a student's
+            yield File(visible, None)
         elif ".." in pieces or not pieces[0]:
             yield _refused(here, Unreadable(mark("refused: its path leaves the zip")))
         elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -7,6 +7,7 @@ student's code can change all of it, so the grader treats each reply as the stud
 import builtins
 import codeop
 import contextlib
+import copy
 import io
 import json
 import os
@@ -39,9 +40,14 @@ class Notebook:
         exec(self.compile(source + "\n", "<cell>", "exec"), self.variables)
         return ""
 
-    def remember(self, moment: int) -> str:
+    def remember(self, request: tuple[int, list[str]]) -> str:
+        """The short answers are copied, since later work may change a list or an array in place."""
+        moment, short_answers = request
         # With the built-ins, so that a later `sum = 0` does not count as a name that was still to come.
         self.moments[moment] = vars(builtins) | self.variables
+        for name in short_answers:
+            with contextlib.suppress(Exception):
+                self.moments[moment][name] = copy.deepcopy(self.variables[name])
         return ""
 
     def check(self, source: str) -> str:

@@ -8,7 +8,7 @@ from typing import IO
 from boosting_course.errors import CourseError
 from boosting_course.grading import limits
 from boosting_course.grading.files import decode
-from boosting_course.language import mark, tr
+from boosting_course.language import LANGUAGES, mark, tr
 
 Cell = dict[str, str]
 PASTED_PICTURE = re.compile(r"data:image/\w+;base64,[\w+/=]+")
@@ -17,8 +17,9 @@ PASTED_PICTURE = re.compile(r"data:image/\w+;base64,[\w+/=]+")
 class Unreadable(CourseError):
     """Why a file cannot be graded, in English for the instructor and through `translated` for the student."""
 
-    def __init__(self, message: str, **values: object) -> None:
+    def __init__(self, message: str, *, language: str | None = None, **values: object) -> None:
         super().__init__(message.format(**values))
+        self.language = language  # the notebook's, if that much could be read
         self.message, self.values = message, {name: str(value) for name, value in values.items()}
 
     def translated(self) -> str:
@@ -47,7 +48,10 @@ def parse_cells(stream: IO[bytes]) -> list[Cell]:
             for cell in notebook["cells"]
         ]
     except (ValueError, RecursionError):
-        raise Unreadable(mark("unreadable: not valid JSON, so cut short or not a notebook")) from None
+        language = next((code for code in LANGUAGES if f'use_language(\\"{code}\\")'.encode() in data), None)
+        raise Unreadable(
+            mark("unreadable: not valid JSON, so cut short or not a notebook"), language=language
+        ) from None
     except (KeyError, TypeError, AttributeError):
         raise Unreadable(mark("unreadable: JSON, but not a Jupyter notebook")) from None
     if sum(len(cell["source"]) + 1 for cell in cells) > limits.TEXT:

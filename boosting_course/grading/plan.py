@@ -1,5 +1,6 @@
 """What to run of a submission, and at which moments to look at each answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -58,9 +59,19 @@ def _deleted(assignment: Assignment, own: Sequence[Statement]) -> list[Statement
 def _moments(question: Question, statements: Sequence[Statement], withhold: bool) -> list[int]:
     """The end of the notebook; then, if scratch work changed what the answer rests on, before that work."""
     defined = [s.cell for s in statements if s.defines and question.name in s.binds][-1:]
-    if question.kind != "function" and withhold:
-        return defined or [END]  # a second look would be a second guess
     checked = [s.cell for s in statements if "check" in s.reads and question.name in s.words][-1:]
-    needed = needed_for([question.name], statements)
-    last_change = max((s.cell for s in statements if s.binds & needed), default=GIVEN)
-    return [END, *(cell for cell in dict.fromkeys(checked + defined) if cell < last_change)]
+    if question.kind == "function":
+        needed = needed_for([question.name], statements) | {"*"}  # a star import may replace any name
+        last_change = max((s.cell for s in statements if s.binds & needed), default=GIVEN)
+        return [END, *(cell for cell in dict.fromkeys(checked + defined) if cell < last_change)]
+    if withhold:  # a second look would be a second guess
+        filled_in = [s.cell for s in statements if _fills_in(s, question.name)]
+        return [max(defined + checked + filled_in, default=END)]
+    return [END, *dict.fromkeys(checked + defined)]  # a list or an array can change under another name
+
+
+def _fills_in(statement: Statement, name: str) -> bool:
+    """Whether it sets all or part of the variable, also inside an `if` or a loop."""
+    change = rf"^ *{name}((\[.*\])? [-+*/]*= |\.(append|extend|insert)\()"
+    is_function = statement.source.startswith(("def ", "class "))
+    return not is_function and bool(re.search(change, statement.source, re.MULTILINE))

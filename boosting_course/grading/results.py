@@ -61,13 +61,14 @@ class Result:
 def complete(results: Sequence[Result]) -> None:
     """Fill in what depends on the rest of the class."""
     graded = [result for result in results if not result.problem]
+    assignment, language = None, "en"
     if graded:
         usual = Counter(result.assignment_name for result in graded).most_common(1)[0][0]
         assignment = next(result.assignment for result in graded if result.assignment_name == usual)
         language = Counter(result.language for result in graded).most_common(1)[0][0]
-        for result in results:
-            if result.problem:
-                result.assignment, result.language = assignment, language
+    for result in results:
+        if result.problem:
+            result.assignment, result.language = assignment, result.problem.language or language
 
     ids = defaultdict(set)
     for result in results:

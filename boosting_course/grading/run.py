@@ -8,6 +8,7 @@ from boosting_course.errors import CourseError
 from boosting_course.grading import store, written
 from boosting_course.grading.catalogue import Catalogue
 from boosting_course.grading.classroom import Classroom, default_workers
+from boosting_course.grading.edits import keeping_edits
 from boosting_course.grading.feedback import write_feedback
 from boosting_course.grading.intake import collect
 from boosting_course.grading.moodle import Worksheet
@@ -17,7 +18,8 @@ from boosting_course.grading.summary import write_summary
 from boosting_course.grading.tables import write_tables
 
 WORKSHEET = "moodle_grades.csv"
-REPLACED = ("grades.csv", "questions.csv", "totals.csv", "summary.html", "written_answers.html", WORKSHEET)
+TABLES = ("grades.csv", "questions.csv", "totals.csv")
+REPLACED = (*TABLES, "summary.html", "written_answers.html", WORKSHEET)
 SHOWN = 20  # submissions with something to report; the summary lists them all
 
 
@@ -49,9 +51,11 @@ def grade(
     notices = written.merge_written_marks(out / written.FILE, results)
     if any(str(result.problem).startswith("unknown assignment") for result in results):
         notices.append("To grade an assignment of your own, name its solution with --solutions.")
-    if moodle:
-        notices += moodle.fill(out / WORKSHEET)
-    write_tables(out, results)
+    with keeping_edits(out, [*TABLES, WORKSHEET] if moodle else TABLES) as edits:
+        notices += edits + (moodle.fill(out / WORKSHEET) if moodle else [])
+        write_tables(out, results)
+    if not moodle and (out / WORKSHEET).exists():
+        notices.append(f"{WORKSHEET} is from an earlier run. Add --worksheet to bring it up to date.")
     write_summary(out, results, write_feedback(out, results), notices, intake.passed_over)
 
     graded = sum(not result.problem for result in results)

@@ -24,8 +24,8 @@ class Session:
         self._timeouts += reply.outcome == "time"
         return reply
 
-    def remember(self, moment: int) -> None:
-        self._step("remember", moment, self._seconds)
+    def remember(self, moment: int, short_answers: list[str]) -> None:
+        self._step("remember", [moment, short_answers], self._seconds)
 
     def check(self, source: str) -> Reply:
         return self._ask("check", source, self._seconds)

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from boosting_course.assignments.observing import has_decimal_comma
@@ -14,6 +15,8 @@ from boosting_course.grading.notebooks import Cell
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+# A line at the margin that does not carry on the statement above it.
+NEW_STATEMENT = re.compile(r"\n(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,8 @@ def parse_code(cells: Sequence[Cell], answers: Collection[str] = ()) -> Code:
                 code.statements.extend(split(cell["source"], index))
             except PARSE_ERRORS as error:
                 comma = isinstance(error, SyntaxError) and has_decimal_comma(error)
-                code.broken.append(
-                    BrokenCell(cell["source"], f"{type(error).__name__}: {error}"[:300], comma)
-                )
+                code.broken.append(BrokenCell(cell["source"], _complaint(error), comma))
+                code.statements.extend(_readable_part(cell["source"], index))
     missing = set(answers) - code.answered()
     for index, cell in enumerate(cells):
         if cell["cell_type"] != "code" and any(name in cell["source"] for name in missing):
@@ -92,6 +94,19 @@ def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> set[str
             pending += statements[index].reads - needed
             needed |= statements[index].reads
     return needed
+
+
+def _readable_part(source: str, cell: int) -> Iterator[Statement]:
+    """A stray line of notes must not cost the answer that shares its cell."""
+    for block in NEW_STATEMENT.split(source):
+        with suppress(*PARSE_ERRORS):
+            yield from split(block, cell)
+
+
+def _complaint(error: Exception) -> str:
+    """The line itself says more than its number: the feedback page does not show the cell."""
+    detail = f"{error.msg}\n{(error.text or '').strip()}" if isinstance(error, SyntaxError) else error
+    return f"{type(error).__name__}: {detail}".strip()[:300]
 
 
 def _describe(node: ast.stmt, cell: int) -> Statement:

@@ -24,6 +24,7 @@ class Store:
         sources = [PACKAGE.parent / "boosting_core", PACKAGE / "assignments", PACKAGE / "grading"]
         programs = [path.read_bytes() for folder in sources for path in sorted(folder.glob("*.py"))]
         self._context = _digest([settings, programs])
+        self.earlier = set(self._folder.glob("*.json"))  # the entries of previous runs
 
     def entry(self, plan: Plan) -> Path:
         code = [(statement.cell, statement.source) for statement in plan.statements]

@@ -19,7 +19,7 @@ def write_summary(
     notices: Sequence[str],
     passed_over: Sequence[str],
 ) -> None:
-    groups = by_assignment(results)
+    groups = dict(sorted(by_assignment(results).items(), key=lambda pair: -len(pair[1])))
     with_written = {assignment: group for assignment, group in groups.items() if assignment.written}
     write_page(
         out / "summary.html",

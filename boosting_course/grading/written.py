@@ -53,6 +53,9 @@ def merge_written_marks(path: Path, results: Sequence[Result]) -> list[str]:
 
     if unused := len(marked_before - current):
         notices.append(f"Marks in {path.name} for students who are not in this run, kept unused: {unused}.")
+    for workbook in (path.with_suffix(".xlsx"), path.with_suffix(".ods")):
+        if workbook.exists() and (not path.exists() or workbook.stat().st_mtime > path.stat().st_mtime):
+            notices.append(f"{workbook.name} is not read. Save it as {path.name}, in the CSV format.")
     if new_rows:
         write_whole(path, csv_bytes(sheet.rows + new_rows, sheet.delimiter, "utf-8-sig"))
     return notices

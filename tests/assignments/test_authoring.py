@@ -111,6 +111,21 @@ def test_a_slip_is_named_and_nothing_is_released(old, new, message, capsys):
     assert not EXERCISE.exists()
 
 
+def test_release_refuses_a_data_file_that_students_would_not_have(capsys):
+    SOLUTION.with_name("data.txt").write_text("1")
+    assert release('use_language("en")', 'use_language("en")\ndata = np.loadtxt("data.txt")') == 1
+    assert "the files beside the notebook" in capsys.readouterr().err
+
+
+def test_nobody_is_graded_if_the_worked_answers_fail_in_the_sandbox(bubblewrap, tmp_path, capsys):
+    (tmp_path / "half.txt").write_text("0.5")
+    assert release("return 0.5 *", f"return np.loadtxt({str(tmp_path / 'half.txt')!r}) *") == 0
+    fill_in("handed-in/Student A.ipynb", 0, 0)
+    assert main(GRADE) == 1
+    assert "the worked `vote` fails when it is graded" in capsys.readouterr().err
+    assert not Path("results/grades.csv").exists()
+
+
 def test_release_replaces_its_own_work_and_nobody_elses(capsys):
     release()
     assert release("15 minutes", "20 minutes") == 0

@@ -5,9 +5,10 @@ import csv
 import io
 import json
 import zipfile
+from functools import cache
 
 from boosting_course.cli import main
-from boosting_course.paths import CONTENT
+from boosting_course.translation.editions import page
 
 # Worked out from the questions' text, and not read from the solution.
 ANSWERS = {
@@ -36,9 +37,14 @@ def cell(source, cell_type="code"):
     return {"cell_type": cell_type, "metadata": {}, "source": source, "outputs": [], "execution_count": None}
 
 
-def exercise():
-    cells = json.loads((CONTENT / "exercises" / "robust_losses.ipynb").read_bytes())["cells"]
-    return [each | {"source": "".join(each["source"])} for each in cells]
+def exercise(language="en", name="robust_losses"):
+    """As `boosting start` hands it out."""
+    return [dict(each) for each in _cells(language, name)]
+
+
+@cache
+def _cells(language, name):
+    return page(f"exercises/{name}.ipynb", language)["cells"]
 
 
 def place(cells, name):
@@ -47,9 +53,9 @@ def place(cells, name):
     return next(index for index, each in enumerate(cells) if each["source"].startswith(starts))
 
 
-def solved(**changes):
+def solved(language="en", **changes):
     """The exercise with every answer filled in; a change of None leaves the stub."""
-    cells = exercise()
+    cells = exercise(language)
     for name, source in (ANSWERS | changes).items():
         if source is not None:
             cells[place(cells, name)]["source"] = source
@@ -71,8 +77,8 @@ def with_prose(cells, text, name="squared_argument"):
     return [each | {"source": text} if each.get("id") == f"answer-{name}" else each for each in cells]
 
 
-def in_portuguese(cells):
-    return [each | {"source": each["source"].replace('language("en")', 'language("pt")')} for each in cells]
+def without_ids(cells):
+    return [{"cell_type": each["cell_type"], "source": each["source"]} for each in cells]
 
 
 def saved(cells, encoding="utf-8", **metadata):

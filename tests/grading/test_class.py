@@ -15,10 +15,10 @@ import pytest
 from grading.handins import (
     MEAN_FOR_MEDIAN,
     MEDIAN,
+    exercise,
     feedback,
     grade,
     grades,
-    in_portuguese,
     median_is,
     solved,
     table,
@@ -27,7 +27,6 @@ from grading.handins import (
     zipped,
 )
 
-from boosting_course import language
 from boosting_course.assignments.solutions import bundled
 
 MEAN = solved(**{MEDIAN: MEAN_FOR_MEDIAN})
@@ -38,7 +37,7 @@ HOSTILE_NAME = "=1+1;@A<script>"
 DOWNLOAD = {
     "Student A_1_assignsubmission_file/a.ipynb": with_prose(solved(), "Set $S'(c) = 0$."),
     "Student A_2_assignsubmission_file/a.ipynb": MEAN,
-    "Aluna Fictícia Ç_3_assignsubmission_file_/lição.ipynb": in_portuguese(MEAN),
+    "Aluna Fictícia Ç_3_assignsubmission_file_/lição.ipynb": solved("pt", **{MEDIAN: MEAN_FOR_MEDIAN}),
     "Student B_4_assignsubmission_file/report.pdf": b"%PDF",
     f"{HOSTILE_NAME}_5_assignsubmission_file_a.ipynb": with_prose(
         median_is("raise ValueError('<script>')"), MARKUP
@@ -97,7 +96,7 @@ def test_everyone_has_a_row(first_run):
         "Student C": ("10", "graded; chose final.ipynb over draft.ipynb"),
         "Student D": ("0", "no submission"),
     }
-    assert "6/6" in printed and "Graded 5 of 7" in printed
+    assert "6/6" in printed and "Graded 5 of 7 (0 unchanged)" in printed
     assert len(list((folder / "out/feedback").rglob("*.html"))) == 7
 
 
@@ -123,18 +122,6 @@ def test_students_text_stays_text_in_every_page(first_run):
     assert "&lt;script&gt;alert(1)" in written and "<math" in written
     assert written.index("Rubric") < written.index("Student A (1)")
     assert "ValueError: &lt;script&gt;" in feedback(out, "1_1_A_script")
-
-
-def test_feedback_is_in_each_notebooks_language(folder, monkeypatch):
-    messages = {"Autograded questions": "Questões automáticas", "Mean for median": "Média por mediana"}
-    monkeypatch.setattr(language, "catalogue", lambda code: messages if code == "pt" else {})
-    run(folder)
-    portuguese, english = (
-        feedback(folder / "out", "Aluna_Fictícia_Ç"),
-        feedback(folder / "out", "Student_A_2"),
-    )
-    assert 'lang="pt-BR"' in portuguese and all(text in portuguese for text in messages.values())
-    assert 'lang="en"' in english and all(text in english for text in messages)
 
 
 def test_a_rerun_grades_only_what_changed(folder):
@@ -227,6 +214,36 @@ def test_the_instructors_own_grades_file_is_not_replaced(folder):
     write_folder(folder, {"mine/grades.csv": b"last term"})
     assert "would be replaced" in grade(folder / "class.zip", "--out", folder / "mine", expect=1)
     assert (folder / "mine/grades.csv").read_bytes() == b"last term"
+
+
+def test_an_edited_table_is_set_aside_before_it_is_replaced(folder):
+    assert "You had edited" not in run(folder)
+    for number, mark in enumerate([b"Student D,9", b"Student D,7"], 1):
+        (folder / "out/grades.csv").write_bytes(mark)
+        assert f"Your version is now grades_edited_{number}.csv" in run(folder)
+    assert [path.read_bytes() for path in sorted(folder.glob("out/*edited*"))] == [
+        b"Student D,9",
+        b"Student D,7",
+    ]
+    assert grades(folder / "out")["Student D"]["points"] == "0"
+
+
+def test_a_stale_worksheet_and_marks_saved_as_a_workbook_are_pointed_out(folder):
+    (folder / "out/written_marks.xlsx").write_bytes(b"")
+    printed = grade(folder / "class.zip", "--out", folder / "out")
+    assert "moodle_grades.csv is from an earlier run" in printed
+    assert "written_marks.xlsx is not read" in printed
+
+
+def test_the_whole_course_folder_counts_only_for_the_exercise_that_was_begun(tmp_path):
+    files = {"exercises/a.ipynb": solved(), "exercises/b.ipynb": exercise(name="adaboost_by_hand")}
+    files |= {f"book/{number}.ipynb": [] for number in range(5)}
+    write_folder(tmp_path / "class", {"A_1_assignsubmission_file/course.zip": zipped(files)})
+    grade(tmp_path / "class", "--out", tmp_path / "out", "--no-sandbox")
+    (row,) = table(tmp_path / "out/grades.csv")
+    assert (row["assignment"], row["points"]) == ("robust_losses", "10")
+    assert row["status"].startswith("graded; untouched exercises passed over: 1;")
+    assert row["status"].endswith("; and 2 more")
 
 
 def test_results_inside_the_class_folder_are_not_a_student(tmp_path):

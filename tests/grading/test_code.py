@@ -57,8 +57,24 @@ def test_a_withheld_short_answer_gets_one_look():
     assignment = load(bundled()["robust_losses"])
     cells = [*solved(), cell("wild_row_share = [1, 1, 1]")]
     assert make_plan(cells, assignment).moments["wild_row_share"][0] == END
-    assert len(make_plan(cells, assignment).moments["wild_row_share"]) == 2
     assert make_plan(cells, replace(assignment, withhold=True)).moments["wild_row_share"] == [len(cells) - 1]
+
+
+@pytest.mark.parametrize(
+    "later, counts",
+    [
+        ("wild_row_share[0] = 1", True),
+        ("if True:\n    wild_row_share = [1, 1, 1]", True),
+        ("for share in shares:\n    wild_row_share.append(share)", True),
+        ("wild_row_share /= 2", True),
+        ("for wild_row_share in range(3):\n    pass", False),
+        ("def helper():\n    wild_row_share = 0", False),
+    ],
+)
+def test_the_one_look_comes_after_the_last_cell_that_fills_in_the_answer(later, counts):
+    assignment = replace(load(bundled()["robust_losses"]), withhold=True)
+    cells = [cell("wild_row_share = [0, 0, 0]"), cell(later), cell("pass")]
+    assert make_plan(cells, assignment).moments["wild_row_share"] == [int(counts)]
 
 
 @given(st.lists(st.text("%!?ab=()[:'\"\\ \t\n\0é", max_size=25), max_size=3))

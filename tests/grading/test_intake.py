@@ -10,6 +10,7 @@ from grading.handins import (
     exercise,
     saved,
     solved,
+    with_prose,
     write_folder,
     zipped,
 )
@@ -66,6 +67,7 @@ def roll(intake):
         ("submissions/studenta2_41_977_a.ipynb", "studenta2", "41"),
         ("studenta_41_text.html", "studenta", "41"),
         ("LATE_anon_x7Kq2_977_a.ipynb", "anon", "x7Kq2"),
+        (". Name_41_assignsubmission_file/a.ipynb", ". Name", "41"),
         ("a_2026_03_15.ipynb", "a_2026_03_15", ""),
         ("2026_03_15.ipynb", "2026_03_15", ""),
     ],
@@ -77,6 +79,22 @@ def test_who_a_file_belongs_to(take_in, path, name, number):
 def test_namesakes_stay_two_and_one_students_files_stay_together(take_in):
     folders = ["A_1_assignsubmission_file", "A_1_assignsubmission_onlinetext", "A_2_assignsubmission_file"]
     assert roll(take_in({f"{folder}/a.ipynb": b"" for folder in folders})) == [("A", "1", 2), ("A", "2", 1)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["list_1_2026_a", "list_1_2026_b"], [f"list_1_{number}_x" for number in range(2001, 2005)]],
+)
+def test_names_that_only_look_like_canvass_do_not_merge_students(take_in, names):
+    assert roll(take_in({f"{name}.ipynb": b"" for name in names})) == [(name, "", 1) for name in names]
+
+
+def test_a_canvas_students_uploads_stay_together(take_in):
+    assert roll(take_in({"a_1_901_x.ipynb": b"", "a_1_902_y.ipynb": b""})) == [("a", "1", 2)]
+
+
+def test_a_student_with_only_hidden_files_is_still_on_the_roll(take_in):
+    assert roll(take_in({"A_1_assignsubmission_file/.ipynb": b""})) == [("A", "1", 0)]
 
 
 def test_clutter_and_strays_are_passed_over(take_in):
@@ -134,6 +152,12 @@ def test_the_file_with_most_answers_is_chosen(take_in, catalogue):
     (choice,), problems = choose(take_in(files | {"A/d.ipynb": b"?", "B.ipynb": b""}).students[0], catalogue)
     assert (choice.file.name, sorted(choice.rivals)) == ("A/b.ipynb", ["A/a.ipynb", "A/c.ipynb"])
     assert list(problems) == ["A/d.ipynb"]
+
+
+def test_written_answers_count_in_the_choice(take_in, catalogue):
+    files = {"A/a.ipynb": with_prose(solved(), "It is convex."), "A/b.ipynb": solved(), "B.ipynb": b""}
+    (choice,), _ = choose(take_in(files).students[0], catalogue)
+    assert choice.file.name == "A/a.ipynb"
 
 
 def test_between_equals_the_newest_is_chosen(tmp_path, catalogue):

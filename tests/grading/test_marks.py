@@ -110,6 +110,20 @@ HONEST = {
         "held = []\nfor _ in range(999):\n    held.append(open(os.devnull))",
     ),
     "reused_names": [*solved(), cell("sum = 0\nnp = None\nfor wild_row_share in range(3):\n    pass")],
+    "notes_in_the_answers_cell": solved(**{MEDIAN: f"my answer:\n{ANSWERS[MEDIAN]}\n\nit's the median"}),
+    "import_below_its_use": [
+        *solved(wild_row_share="wild_row_share = [0.94, math.sqrt(1 / 16), 0.29]"),
+        cell("import math"),
+    ],
+    "star_import_in_scratch": [
+        cell("from math import fabs as exp"),
+        *median_is("return np.median(y - F) + exp(0)"),
+        cell("from math import *"),
+    ],
+    "answer_changed_in_place_later": [
+        *solved(wild_row_share="wild_row_share = np.array([0.94, 0.25, 0.29])"),
+        cell("percentages = wild_row_share\npercentages *= 100"),
+    ],
     "other_forms": solved(
         squared_pseudo_residual="squared_pseudo_residual = lambda y, F: list(y - F + 1e-12)",
         absolute_pseudo_residual="def absolute_pseudo_residual(y, F):\n    return -np.sign(F - y)",
@@ -244,7 +258,16 @@ def test_summary_puts_the_hardest_question_first_and_counts_mistakes(out):
 
 @pytest.mark.parametrize(
     "student",
-    ["mean", "examples_as_constants", "kills_kernel", "magics", "reused_names", "input_in_scratch", "forged"],
+    [
+        "mean",
+        "import_below_its_use",
+        "examples_as_constants",
+        "kills_kernel",
+        "magics",
+        "reused_names",
+        "input_in_scratch",
+        "forged",
+    ],
 )
 def test_check_agrees_with_grade(folder, out, student):
     assignment = load(bundled()["robust_losses"])
