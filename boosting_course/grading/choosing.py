@@ -11,6 +11,7 @@ from boosting_course.grading.statements import parse_code
 from boosting_course.language import mark
 
 MOST_FILES = 100
+UNRELATED = mark("unknown assignment: the notebook answers none of them")
 
 
 @dataclass
@@ -64,7 +65,7 @@ def _read(file: File, catalogue: Catalogue) -> Choice:
             name=ascii(name[:80]),
             language=notebook_language(cells),
         )
-    raise Unreadable(mark("unknown assignment: the notebook answers none of them"))
+    raise Unreadable(UNRELATED)
 
 
 def _answers(choice: Choice) -> int:

@@ -19,7 +19,7 @@ from boosting_course.errors import CourseError
 from boosting_course.grading import limits, store
 from boosting_course.grading.borrowing import flags
 from boosting_course.grading.catalogue import Catalogue
-from boosting_course.grading.choosing import Choice, choose
+from boosting_course.grading.choosing import UNRELATED, Choice, choose
 from boosting_course.grading.comparing import pytest_session
 from boosting_course.grading.examining import Finding, examine
 from boosting_course.grading.intake import Student
@@ -30,7 +30,7 @@ from boosting_course.grading.sandbox import Launcher
 from boosting_course.grading.statements import split
 from boosting_course.language import speaking
 
-MOST_NOTES = 3  # files named in a status as passed over
+MOST_NOTES = 3  # more unrelated notebooks than this, such as the book's chapters, are only counted
 
 
 def default_workers() -> int:
@@ -95,9 +95,10 @@ class Classroom:
         choices, problems = choose(student, self.catalogue)
         if not choices:
             file, problem = problems.popitem()
-        notes = [f"passed over {name} ({cause})" for name, cause in problems.items()]
-        if len(notes) > MOST_NOTES:
-            notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES} more"]
+        unrelated = [name for name, cause in problems.items() if cause.message == UNRELATED]
+        unnamed = unrelated if len(unrelated) > MOST_NOTES else []
+        notes = [f"passed over {name} ({cause})" for name, cause in problems.items() if name not in unnamed]
+        notes += [f"unrelated notebooks passed over: {len(unnamed)}"] * bool(unnamed)
         if not choices:
             return [(Result(student, file=file, problem=problem, notes=notes), None)]
         self._bar.total += len(choices) - 1

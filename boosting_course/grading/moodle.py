@@ -99,7 +99,7 @@ class Worksheet:
                 notices.append(f"No grade for {who} until the written answers are marked.")
             else:
                 points = sum(r.points + by_hand * (r.written_points or 0) for r in results)
-                grade = participant.maximum * points / (total or 1)
+                grade = participant.maximum * points / (total or 1) + 1e-9  # a half rounds up
                 participant.row[self._grade] = f"{grade:.2f}".replace(".", self._decimal)
                 filled += 1
         write_whole(target, csv_bytes(self._sheet.rows, self._sheet.delimiter, self._sheet.encoding))

@@ -49,7 +49,7 @@ def grade(
     results += moodle.match(results) if moodle else []
     complete(results)
     notices = written.merge_written_marks(out / written.FILE, results)
-    if any(str(result.problem).startswith("unknown assignment") for result in results):
+    if any("unknown assignment" in result.status for result in results):
         notices.append("To grade an assignment of your own, name its solution with --solutions.")
     with keeping_edits(out, [*TABLES, WORKSHEET] if moodle else TABLES) as edits:
         notices += edits + (moodle.fill(out / WORKSHEET) if moodle else [])

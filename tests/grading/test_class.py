@@ -190,6 +190,13 @@ def test_written_marks_are_merged_and_the_sheet_left_alone(folder):
     assert "until the written answers are marked" in printed
 
 
+def test_a_grade_halfway_between_hundredths_rounds_up(folder):
+    enter_marks(folder, "0.5")
+    write_folder(folder, {"sheet.csv": WORKSHEET.replace("80.00", "100.00").encode()})
+    run(folder)
+    assert moodle_grades(folder)[0] == "65.63"  # 10.5 of 16 is 65.625%
+
+
 def test_a_changed_answer_gets_a_new_row_and_the_old_mark_stays_in_the_sheet(folder):
     enter_marks(folder, "2")
     before = table(folder / "out/written_marks.csv")
@@ -242,8 +249,7 @@ def test_the_whole_course_folder_counts_only_for_the_exercise_that_was_begun(tmp
     grade(tmp_path / "class", "--out", tmp_path / "out", "--no-sandbox")
     (row,) = table(tmp_path / "out/grades.csv")
     assert (row["assignment"], row["points"]) == ("robust_losses", "10")
-    assert row["status"].startswith("graded; untouched exercises passed over: 1;")
-    assert row["status"].endswith("; and 2 more")
+    assert row["status"] == "graded; untouched exercises passed over: 1; unrelated notebooks passed over: 5"
 
 
 def test_results_inside_the_class_folder_are_not_a_student(tmp_path):
