@@ -71,7 +71,7 @@ mass, species = birds["body_mass_g"] / 1000, birds["species"]
         "GradientBoostingClassifier(n_estimators=10)",
         "XGBoostRegressor(n_estimators=30, gamma=0.1, colsample_bytree=0.5, random_state=0)",
         "XGBoostClassifier(n_estimators=10, tree_method='hist', max_bin=16)",
-        "EBMRegressor(n_estimators=20)",
+        "EBMRegressor(n_estimators=20, smoothing_rounds=10, random_state=0)",
     ],
 )
 def test_the_engine_agrees_with_cpython(model, call):
