@@ -25,7 +25,7 @@ jobs:
       - name: Install bubblewrap, and lend the runner's Chrome as chromium
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq bubblewrap
+          sudo apt-get install -y -qq bubblewrap fonts-droid-fallback  # one title in the bibliography is Chinese
           # Ubuntu 24.04 denies unprivileged programs the user namespaces that bubblewrap needs.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           sudo ln -sf "$(command -v google-chrome)" /usr/local/bin/chromium
