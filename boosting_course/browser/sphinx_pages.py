@@ -14,10 +14,7 @@ from boosting_course.language import current_language, tr
 from boosting_course.translation.editions import page
 
 INSTALL_NOTICE = re.compile(r"\Atry:\n    import boosting_course\n.*? from None\n+", re.DOTALL)
-# How most introductions end. One that says more stays on the page.
-NOTEBOOK_STEPS = (
-    "Run the next two cells. Then replace the dots in each answer cell, run it, and run the check below it."
-)
+NOTEBOOK_STEPS = "Run the next "  # opens an introduction's last paragraph, which the page has no use for
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -44,7 +41,7 @@ def _mark_notebook_parts(document: nodes.document, name: str) -> None:
     for paragraph in document.findall(nodes.paragraph):
         if paragraph.astext() == tr(PLACEHOLDER).strip("*"):
             paragraph["classes"].append("written-placeholder")
-    if page(f"{name}.ipynb", "en").cells[0].source.rstrip().endswith(f"\n\n{NOTEBOOK_STEPS}"):
+    if page(f"{name}.ipynb", "en").cells[0].source.rstrip().split("\n\n")[-1].startswith(NOTEBOOK_STEPS):
         first_cell = next(node for node in document.findall(nodes.container) if "cell" in node["classes"])
         steps = first_cell.previous_sibling()
         if isinstance(steps, nodes.paragraph):

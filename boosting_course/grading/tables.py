@@ -12,7 +12,7 @@ Row = Sequence[str | float | None]
 
 def write_tables(out: Path, results: Sequence[Result]) -> None:
     grades = [(r.label, r.assignment_name, r.points, r.max_points, r.status) for r in results]
-    _write(out / "grades.csv", "student assignment points max_points status", grades)
+    _write(out / "grades.csv", "student assignment points max_points status", grades, "utf-8")
     questions = [row for result in results for row in _questions(result)]
     _write(
         out / "questions.csv", "student assignment question points max_points status mistake flag", questions
@@ -50,6 +50,7 @@ def _totals(result: Result) -> Row:
     return (*who, result.points, written, total, most, result.file)
 
 
-def _write(path: Path, header: str, rows: Sequence[Row]) -> None:
+def _write(path: Path, header: str, rows: Sequence[Row], encoding: str = "utf-8-sig") -> None:
+    """Excel needs a byte-order mark to show accents, but a script would find it in the first heading."""
     cells = [[as_text(cell) if isinstance(cell, str) else write_number(cell) for cell in row] for row in rows]
-    write_whole(path, csv_bytes([header.split(), *cells]))
+    write_whole(path, csv_bytes([header.split(), *cells], encoding=encoding))

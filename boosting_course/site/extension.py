@@ -26,6 +26,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("course_editions", ["en"], "html")
     app.add_config_value("course_cache", "", "html")
     app.setup_extension("boosting_course.browser.sphinx_pages")
+    app.setup_extension("boosting_course.site.theme_words")
     app.add_search_language(AccentBlindSearch)
     app.add_css_file("outputs.css")
     app.add_css_file("course.css")
@@ -50,6 +51,8 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.html_favicon = str(HERE / "static" / "favicon.svg")
     config.mathjax_path = "vendor/mathjax/es5/tex-chtml-full.js"
     config.mathjax3_config = {"options": {"enableMenu": False}}  # its menu loads parts that the site lacks
+    if _language(config) == "pt":
+        config.mathjax3_config["tex"] = {"macros": {"sin": r"\operatorname{sen}"}}
     scripts = ("vendor/requirejs/require.js", "widgets.js", "vendor/widgets/dist/embed-amd.js")
     config.nb_ipywidgets_js = {script: {"defer": "defer"} for script in scripts}
     config.nb_code_prompt_show = tr("Show the code")

@@ -1,3 +1,4 @@
+import re
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -54,3 +55,18 @@ def test_the_download_is_a_portuguese_notebook_without_images(site):
 def test_no_link_needs_the_repository_until_its_address_is_set(site):
     buttons = parse(site / "index.html").select("a.btn-source-repository-button")
     assert bool(buttons) == bool(read_yaml("_config.yml")["repository"]["url"])
+
+
+@pytest.mark.parametrize("name", ["book/07_regression_by_hand.html", "search.html"])
+def test_the_theme_leaves_no_english_around_a_portuguese_page(site, name):
+    def words(path):
+        page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        for element in page.select("script, style, article section, .bd-sidenav"):
+            element.decompose()
+        labels = (
+            e.get(key, "") for e in page.find_all(True) for key in ("title", "aria-label", "placeholder")
+        )
+        return {text for text in (*page.stripped_strings, *labels) if re.search("[a-z]{3}", text)}
+
+    same_in_both = {".ipynb", ".pdf", "Ctrl", "II. Boosting", "© Copyright 2026."}
+    assert words(site / name) & words(site / "pt" / name) <= same_in_both
