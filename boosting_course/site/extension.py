@@ -50,9 +50,10 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.html_context["default_mode"] = "auto"
     config.html_favicon = str(HERE / "static" / "favicon.svg")
     config.mathjax_path = "vendor/mathjax/es5/tex-chtml-full.js"
-    config.mathjax3_config = {"options": {"enableMenu": False}}  # its menu loads parts that the site lacks
-    if _language(config) == "pt":
-        config.mathjax3_config["tex"] = {"macros": {"sin": r"\operatorname{sen}"}}
+    config.mathjax3_config = {
+        "options": {"enableMenu": False},  # its menu loads parts that the site lacks
+        "tex": {"macros": {"sin": r"\operatorname{sen}"} if _language(config) == "pt" else {}},
+    }
     scripts = ("vendor/requirejs/require.js", "widgets.js", "vendor/widgets/dist/embed-amd.js")
     config.nb_ipywidgets_js = {script: {"defer": "defer"} for script in scripts}
     config.nb_code_prompt_show = tr("Show the code")
