@@ -3,7 +3,6 @@
 import os
 import platform
 import shutil
-import site
 import subprocess
 import sys
 import sysconfig
@@ -144,5 +143,4 @@ def _interpreter() -> Path:
 
 def _site_packages() -> list[Path]:
     """Where libraries are installed. The rest of `sys.path` may be any folder of the instructor's."""
-    installed = {*site.getsitepackages(), site.getusersitepackages()}
-    return [Path(entry) for entry in sys.path if entry in installed]
+    return [folder for folder in map(Path, sys.path) if folder.name in ("site-packages", "dist-packages")]

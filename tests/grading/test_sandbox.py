@@ -85,13 +85,14 @@ def test_private_files_among_the_libraries_are_hidden(bubblewrap, tmp_path, monk
     """As with an installed wheel, or a class folder kept inside the environment."""
     hidden = ["boosting_course/_content/solutions/a.ipynb", "boosting_course/_content/translations/a.md"]
     hidden += ["class/a.ipynb", "key.ipynb"]
-    write_folder(tmp_path, dict.fromkeys([*hidden, "library.py"], b"text"))
-    monkeypatch.setattr(site, "getusersitepackages", lambda: str(tmp_path))
-    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
-    with start(Sandbox([tmp_path / "class", tmp_path / "key.ipynb"])) as session:
+    hidden += ["../notes.py"]  # on `sys.path`, but not a library
+    libraries = tmp_path / "site-packages"
+    write_folder(libraries, dict.fromkeys([*hidden, "library.py"], b"text"))
+    monkeypatch.setattr(sys, "path", [*sys.path, str(libraries), str(tmp_path)])
+    with start(Sandbox([libraries / "class", libraries / "key.ipynb"])) as session:
 
         def readable(name):
-            return session.run(f"assert open({str(tmp_path / name)!r}).read()").outcome == "ok"
+            return session.run(f"assert open({str(libraries / name)!r}).read()").outcome == "ok"
 
         assert readable("library.py")
         assert list(filter(readable, hidden)) == []
