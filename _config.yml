@@ -2,7 +2,7 @@ title: Boosting, step by step
 author: the boosting-course authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, .git, node_modules]
+exclude_patterns: [".*", node_modules]  # only_build_toc_files overlooks hidden folders
 
 # The one place for the repository's address. Links that need it appear once it is set.
 repository:
