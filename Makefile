@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Files run in the order given, so the short notebooks come last and no worker idles.
+PARALLEL := -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: book test lint lab setup
 
@@ -7,7 +9,7 @@ book: setup
 	$(BIN)/boosting build
 
 test: lint book
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --nbval tests book solutions
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest $(PARALLEL) --nbval tests book solutions
 
 lint: setup
 	$(BIN)/ruff check .
