@@ -19,7 +19,7 @@ def subset_candidates(
     `sums` has the statistics on an extra first axis.
     """
     keys = np.where(counts > 0, search.criterion.category_orders(sums), np.inf)
-    orders = keys.argsort(axis=-1, kind="stable")  # (orders, columns, nodes, categories + 1)
+    orders = _sort_categories(keys)  # (orders, columns, nodes, categories + 1)
     left = np.take_along_axis(sums[:, np.newaxis], orders[np.newaxis], axis=-1).cumsum(axis=-1)
     n_left = np.take_along_axis(counts[np.newaxis], orders, axis=-1).cumsum(axis=-1)
     parent = left[..., -1:]
@@ -42,6 +42,12 @@ def subset_candidates(
         return Split(int(features[column]), float(table[order, cut]), np.nan, bool(chosen[-1]), chosen[:-1])
 
     return Candidates(gains.max(axis=(0, -1)), split)
+
+
+def _sort_categories(keys: np.ndarray) -> np.ndarray:
+    """Argsort on 40 bits of each key, so that rounding does not decide the order of equal means."""
+    fraction, exponent = np.frexp(keys)
+    return np.ldexp(np.rint(fraction * 2.0**40), exponent - 40).argsort(axis=-1, kind="stable")
 
 
 def group_columns(n_categories: np.ndarray) -> dict[int, np.ndarray]:

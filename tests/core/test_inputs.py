@@ -18,6 +18,7 @@ from boosting_core import (
     CARTRegressor,
     ID3Classifier,
     NotFittedError,
+    XGBoostClassifier,
     export_text,
 )
 from boosting_core.table import read_table
@@ -186,6 +187,17 @@ def test_a_row_of_weight_zero_changes_nothing(kind):
     X, y = pd.concat([WORDS, WORDS]), np.append(TARGET, 1 - TARGET)
     weighted = quick(kind).fit(X, y, sample_weight=np.repeat([1, 0], 40))
     assert output(weighted, WORDS) == pytest.approx(output(quick(kind).fit(WORDS, TARGET), WORDS))
+
+
+def test_weights_count_as_repeats_among_categories_with_equal_means():
+    """Pure categories tie, and under `min_child_weight` their order decides which subsets are tried."""
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        X, y, weight = random.choice(list("abcdefgh"), (16, 1)), np.arange(16) % 2, random.integers(1, 4, 16)
+        model = XGBoostClassifier(n_estimators=1, max_depth=2)
+        weighted = model.fit(X, y, sample_weight=weight).predict_proba(X)
+        repeated = model.fit(X.repeat(weight, axis=0), y.repeat(weight)).predict_proba(X)
+        assert weighted == pytest.approx(repeated), seed
 
 
 @pytest.mark.parametrize("kind", [CARTClassifier, CARTRegressor])
