@@ -22,7 +22,7 @@ RAW_MATHS = r"""() => {
 BAD_FORMULAS = "mjx-merror, mjx-mtext[style*=red]"
 SERIOUS_FINDINGS = """async () => {
   const { violations } = await axe.run(
-    { include: [["article"]], exclude: [["mjx-container *"], [".hide:not([open]) .cell_input"]] },
+    { include: [["article"]], exclude: [["mjx-container > *"], [".hide:not([open]) .cell_input"]] },
     { resultTypes: ["violations"] },
   );
   return violations
