@@ -13,7 +13,7 @@ from typing import Any
 from boosting_course.assignments.key import RELEASING, Key
 from boosting_course.assignments.model import Assignment, Question, Written
 from boosting_course.assignments.observing import observe
-from boosting_course.assignments.submissions import Cell, source
+from boosting_course.assignments.submissions import Cell, source, tags
 from boosting_course.errors import CourseError
 from boosting_course.language import speaking
 from boosting_course.paths import CONTENT
@@ -104,10 +104,6 @@ def read_notebook(path: Path) -> dict[str, Any]:
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise CourseError(f"{path} is not a notebook: it has no cells.")
     return notebook
-
-
-def tags(cell: Cell) -> list[str]:
-    return cell.get("metadata", {}).get("tags", [])
 
 
 def is_worked_code(cell: Cell) -> bool:

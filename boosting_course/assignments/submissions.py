@@ -11,16 +11,20 @@ from boosting_course.language import LANGUAGES, catalogue, mark
 
 Cell = Mapping[str, Any]
 PLACEHOLDER = mark("*Double-click here and write your answer in place of this line.*")
+HEADING = re.compile(r"\s*## \d+\. ")  # starts a question
 _NAME = r"""\b(?:Checker|Key)\(\s*["']([^"'\n]+)["']"""
 _HALF = r"""\bChecker\(\s*["'][^"'\n]+["'],\s*globals\(\),\s*["']([^"'\n]+)["']"""
 _LANGUAGE = rf"""^[ \t]*use_language\(\s*["']({"|".join(LANGUAGES)})["']"""
 _PORTUGUESE_HEADING = re.compile(r"^## \d+\. .*\([\d,]+ pontos?\b", re.MULTILINE)
-_QUESTION = re.compile(r"\s*## \d+\. ")
 _CHECK = re.compile(r"^check[(.].*", re.MULTILINE)
 
 
 def source(cell: Cell) -> str:
     return "".join(cell.get("source") or "")
+
+
+def tags(cell: Cell) -> list[str]:
+    return cell.get("metadata", {}).get("tags", [])
 
 
 def assignment_name(cells: Sequence[Cell]) -> str | None:
@@ -52,7 +56,7 @@ def _written_answer(cells: Sequence[Cell], question: Written, assignment: Assign
     name = question.name
     prompts = [i for i, cell in enumerate(cells) if f"`{name}`" in source(cell)]
     # A student's own note may name the question too.
-    prompts = [i for i in prompts if _QUESTION.match(source(cells[i]))] or prompts
+    prompts = [i for i in prompts if HEADING.match(source(cells[i]))] or prompts
     starts = [i + 1 for i in prompts[:1]]
     starts += [i for i, cell in enumerate(cells) if cell.get("id") == placeholder_id(name)]
     if not starts:
@@ -64,7 +68,7 @@ def _written_answer(cells: Sequence[Cell], question: Written, assignment: Assign
     if rest and re.search(rf"""^check\(["']{name}["']\)""", source(rest[0]), re.MULTILINE):
         parts = [*map(source, body), _CHECK.sub("", source(rest[0])), *_added_text(rest[1:], assignment)]
     else:  # with its check gone, only a heading marks where the next question starts
-        own = takewhile(lambda c: c.get("id") == placeholder_id(name) or not _QUESTION.match(source(c)), body)
+        own = takewhile(lambda c: c.get("id") == placeholder_id(name) or not HEADING.match(source(c)), body)
         parts = [source(cell) for cell in own]
     text = _without_placeholder("\n\n".join(parts))
     if not text and prompts and question.prompt:  # it may have been typed at the end of the prompt

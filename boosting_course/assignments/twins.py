@@ -9,13 +9,14 @@ from typing import Any
 
 from boosting_course.assignments.halves import pack, student_half
 from boosting_course.assignments.model import Question
-from boosting_course.assignments.solutions import ROLES, Solution, blaming, python, run_cell, tags
+from boosting_course.assignments.solutions import ROLES, Solution, blaming, python, run_cell
 from boosting_course.assignments.submissions import (
     PLACEHOLDER,
     Cell,
     notebook_language,
     placeholder_id,
     source,
+    tags,
 )
 from boosting_course.errors import CourseError
 from boosting_course.language import mark, speaking, tr

@@ -5,9 +5,9 @@ from typing import Any
 
 from boosting_course.assignments.judging import describe
 from boosting_course.assignments.model import Verdict
-from boosting_course.assignments.submissions import Cell, source
+from boosting_course.assignments.submissions import Cell, source, tags
 from boosting_course.browser.running import Block, captured, fresh_namespace, or_silence, run_cell
-from boosting_course.browser.worksheet import assignment_of, boxes, has_tag
+from boosting_course.browser.worksheet import assignment_of, boxes
 from boosting_course.language import tr
 
 Announce = Callable[[str], None]
@@ -57,7 +57,7 @@ class _Run:
                 if any(kind == "traceback" for kind, _ in self.cell(index)):
                     self.failed.append(box.title)
                 self.announce("")
-            elif self.cells[index]["cell_type"] == "code" and not has_tag(self.cells[index], "check"):
+            elif self.cells[index]["cell_type"] == "code" and "check" not in tags(self.cells[index]):
                 self.cell(index)
                 # An answer may take the name for itself.
                 self.checker = self.checker or self.namespace.get("check")

@@ -8,15 +8,21 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from boosting_course.assignments.submissions import Cell, assignment_name, source, written_answers
+from boosting_course.assignments.submissions import (
+    HEADING,
+    Cell,
+    assignment_name,
+    source,
+    tags,
+    written_answers,
+)
 from boosting_course.browser.running import parse
-from boosting_course.browser.worksheet import Box, assignment_of, boxes, defined_names, has_tag
+from boosting_course.browser.worksheet import Box, assignment_of, boxes, defined_names
 from boosting_course.errors import CourseError
 from boosting_course.grading.limits import TEXT
 from boosting_course.language import tr
 from boosting_course.translation.prose import fingerprint
 
-HEADING = re.compile(r"\s*## \d+\. ")
 CHECKS = re.compile(r"check\(.*\)")
 # Statements that differ between editions and releases.
 SETTINGS = re.compile(r"(use_language|check = Checker)\(.*\)|try:\n +import boosting_course\nexcept .*\n.*")
@@ -126,7 +132,7 @@ class _Sorter:
         """The set-up or demonstration cell of which this one holds most statements."""
         statements = set(_statements(text).values())
         for index, cell in enumerate(self.cells):
-            if cell["cell_type"] == "code" and not (has_tag(cell, "answer") or has_tag(cell, "check")):
+            if cell["cell_type"] == "code" and not {"answer", "check"} & set(tags(cell)):
                 original = [s for s in _statements(source(cell)).values() if not SETTINGS.fullmatch(s)]
                 if cell["id"] == identifier or 2 * len(statements.intersection(original)) > len(original):
                     return index

@@ -13,7 +13,6 @@ from boosting_course.explorers.pictures import Axis, Picture, Points, Rule
 from boosting_course.explorers.playground import Experiment, Table, wave_tables
 from boosting_course.language import tr
 from boosting_course.palette import RED
-from boosting_course.synthetic import wave
 
 X_AXIS, Y_AXIS = Axis("x", 0, 10), Axis("y", -4, 6)  # with room for outliers
 MOST_POINTS = 200
@@ -60,8 +59,9 @@ def loss_names() -> dict[str, str]:
 
 def tables(rows: int, points: Added) -> tuple[Table, Table]:
     """The wave with the reader's points after it, and the playground's test rows."""
-    (X, y), added = wave(rows, seed=4), np.reshape(points, (-1, 2))
-    return (np.vstack([X, added[:, :1]]), np.append(y, added[:, 1])), wave_tables()[1]
+    (X, y), test = wave_tables(rows)
+    added = np.reshape(points, (-1, 2))
+    return (np.vstack([X, added[:, :1]]), np.append(y, added[:, 1])), test
 
 
 def picture(settings: Settings, points: Added) -> Picture:

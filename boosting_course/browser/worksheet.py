@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from boosting_course.assignments.model import Assignment
-from boosting_course.assignments.submissions import Cell, embedded_half, placeholder_id, source
+from boosting_course.assignments.submissions import Cell, embedded_half, placeholder_id, source, tags
 from boosting_course.errors import CourseError
 from boosting_course.language import tr
 
@@ -19,10 +19,6 @@ class Box:
     title: str
     cell: int
     written: bool
-
-
-def has_tag(cell: Cell, tag: str) -> bool:
-    return tag in cell.get("metadata", {}).get("tags", [])
 
 
 def assignment_of(cells: Sequence[Cell]) -> Assignment:
@@ -40,7 +36,7 @@ def boxes(cells: Sequence[Cell]) -> list[Box]:
     for index, cell in enumerate(cells):
         if question := written.get(cell["id"]):
             found.append(Box(question.name, (question.name,), tr(question.title), index, written=True))
-        elif has_tag(cell, "answer"):
+        elif "answer" in tags(cell):
             names = tuple(name for name in defined_names(source(cell)) if name in titles)
             found.append(Box(names[0], names, titles[names[0]], index, written=False))
     return found
@@ -48,7 +44,7 @@ def boxes(cells: Sequence[Cell]) -> list[Box]:
 
 def checking_cells(cells: Sequence[Cell]) -> list[int]:
     """The cells that set up or call `check`, whose work the page's buttons do."""
-    return [i for i, cell in enumerate(cells) if has_tag(cell, "check") or embedded_half([cell])]
+    return [i for i, cell in enumerate(cells) if "check" in tags(cell) or embedded_half([cell])]
 
 
 def defined_names(code: str) -> list[str]:

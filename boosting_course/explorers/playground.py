@@ -37,9 +37,9 @@ def playground(X: Any = None, y: Any = None) -> None:
     )
 
 
-def wave_tables() -> tuple[Table, Table]:
+def wave_tables(rows: int = 50) -> tuple[Table, Table]:
     """The playground's own training and test rows."""
-    return wave(50, seed=4), wave(300, seed=5)
+    return wave(rows, seed=4), wave(300, seed=5)
 
 
 def split_rows(X: Any, y: Any) -> tuple[Table, Table]:

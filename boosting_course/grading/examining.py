@@ -44,7 +44,7 @@ def _run_notebook(session: Session, plan: Plan) -> dict[str, Reply]:
     failures: dict[str, Reply] = {}
     too_early: list[Statement] = []
     short = [question.name for question in plan.assignment.questions if question.kind != "function"]
-    *moments, _ = sorted({END}.union(*plan.moments.values()))
+    moments = sorted({moment for own in plan.moments.values() for moment in own} - {END})
     for cell, statements in groupby(plan.statements, lambda statement: statement.cell):
         while moments and moments[0] < cell:
             session.remember(moments.pop(0), short)

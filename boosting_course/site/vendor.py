@@ -3,7 +3,7 @@
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
 from importlib.resources import files
 from pathlib import Path
@@ -29,15 +29,25 @@ def fetch_scripts(folder: Path) -> None:
 
 def fetch_package(package: str, patterns: Sequence[str], folder: Path) -> None:
     """Unpack the matching files of an npm package, unless `folder` has them already."""
-    stamp, wanted = folder / "source.txt", f"{package}\n{' '.join(patterns)}\n"
-    if stamp.exists() and stamp.read_text("utf-8") == wanted:
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        npm("pack", package, folder=Path(scratch))
-        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
+
+    def unpack(scratch: Path, folder: Path) -> None:
+        npm("pack", package, folder=scratch)
+        with tarfile.open(next(scratch.glob("*.tgz"))) as archive:
             members = (member.replace(name=member.name.partition("/")[2]) for member in archive)
             chosen = (m for m in members if any(fnmatch(m.name, pattern) for pattern in patterns))
             archive.extractall(folder, chosen, filter="data")
+
+    make_once(folder, [package, *patterns], unpack)
+
+
+def make_once(folder: Path, recipe: list[str], make: Callable[[Path, Path], None]) -> None:
+    """Call `make(scratch, folder)`, unless `folder` was already made from this recipe."""
+    stamp, wanted = folder / "source.txt", "\n".join(recipe)
+    if stamp.exists() and stamp.read_text("utf-8") == wanted:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        make(Path(scratch), folder.resolve())
     stamp.write_text(wanted, "utf-8")
 
 

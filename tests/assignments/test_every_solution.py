@@ -14,8 +14,8 @@ from boosting_course.assignments import canonical, inputs
 from boosting_course.assignments.judging import judge
 from boosting_course.assignments.observing import observe
 from boosting_course.assignments.releasing import twin_text
-from boosting_course.assignments.solutions import bundled, python, read_notebook, run_cell, run_solution, tags
-from boosting_course.assignments.submissions import assignment_name, source, written_answers
+from boosting_course.assignments.solutions import bundled, python, read_notebook, run_cell, run_solution
+from boosting_course.assignments.submissions import assignment_name, source, tags, written_answers
 from boosting_course.paths import CONTENT
 
 solved = cache(lambda name: run_solution(bundled()[name]))
