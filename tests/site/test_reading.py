@@ -189,3 +189,14 @@ def test_a_downloaded_chapter_installs_the_course_from_the_site(address, visit):
     )
     assert f'%pip install "boosting-course[notebooks] @ {address}{WHEEL_NAME}"' in code
     assert page.request.get(address + WHEEL_NAME).body().startswith(b"PK")
+
+
+def test_icons_come_from_a_font_and_cover_no_text(address, visit, site):
+    page = visit(address, viewport=PHONE).open(address + CHAPTER)
+    loaded = "(await document.fonts.ready).values().filter((f) => f.status === 'loaded').map((f) => f.family)"
+    assert "Awesome" in page.evaluate(f"async () => [...{loaded}].join()")
+    assert (site / "_static/scripts/fontawesome.js").stat().st_size < 1000
+    page.keyboard.press("Control+k")
+    form = page.locator("form.bd-search:focus-within")
+    icon, field = form.locator("i").bounding_box(), form.locator("input").bounding_box()
+    assert icon["width"] > 0 and icon["x"] + icon["width"] <= field["x"]
