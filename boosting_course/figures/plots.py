@@ -12,6 +12,7 @@ import matplotlib.style
 import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import ScalarFormatter
@@ -101,7 +102,8 @@ def _image(axes: Axes, alt: str) -> str:
             if isinstance(axis.get_major_formatter(), ScalarFormatter):
                 axis.set_major_formatter(_DecimalComma())
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=2 * PIXELS_PER_INCH)
+    figure.set_dpi(2 * PIXELS_PER_INCH)
+    FigureCanvasAgg(figure).print_png(png)  # `savefig` would draw it twice
     width, height = np.rint(figure.get_size_inches() * PIXELS_PER_INCH).astype(int)
     data = base64.b64encode(png.getvalue()).decode()
     return f'<img alt="{escape(alt)}" width="{width}" height="{height}" src="data:image/png;base64,{data}">'

@@ -32,7 +32,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("course_editions", ["en"], "html")
     app.add_config_value("course_cache", "", "html")
     app.setup_extension("boosting_course.browser.building.sphinx_pages")
-    for name in ("anchors", "manual", "search", "solution_links", "theme_words"):
+    for name in ("anchors", "manual", "search", "sidebar", "solution_links", "theme_words"):
         app.setup_extension(f"boosting_course.site.{name}")
     app.add_css_file("outputs.css")
     app.add_css_file("vendor/course/site.css")
@@ -52,7 +52,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _configure(app: Sphinx, config: Config) -> None:
     use_language(_language(config))
-    config.html_static_path = [*config.html_static_path, str(STYLESHEET)]
+    config.html_static_path = [*config.html_static_path, str(STYLESHEET), str(HERE / "static")]
     config.templates_path = [*config.templates_path, str(HERE / "templates")]
     config.html_context.update(
         default_mode="auto", site_strings=site_strings(), search_strings=search_strings()

@@ -2,20 +2,20 @@
 
 import os
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.display import display
 
+from boosting_course import language
 from boosting_course.language import catalogue
 
 _opened: set[str] = set()
 _messages: set[tuple[str, str]] = set()
 
 
-def watch(*languages: str) -> None:
+def watch() -> None:
     sys.addaudithook(_note_file)
-    for language in languages:
-        _watch_messages(language)
+    language.catalogue = _WatchedCatalogue  # type: ignore[assignment]
 
 
 def report() -> None:
@@ -29,11 +29,11 @@ def _note_file(event: str, arguments: tuple[Any, ...]) -> None:
         _opened.add(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100 (it must not touch the disk)
 
 
-def _watch_messages(language: str) -> None:
-    gettext = catalogue(language).gettext
+class _WatchedCatalogue(NamedTuple):
+    """It compiles the real one only for a page that asks for a message in this language."""
 
-    def noting(message: str) -> str:
-        _messages.add((language, message))
-        return gettext(message)
+    code: str
 
-    catalogue(language).gettext = noting  # type: ignore[method-assign]
+    def gettext(self, message: str) -> str:
+        _messages.add((self.code, message))
+        return catalogue(self.code).gettext(message)

@@ -105,7 +105,7 @@ class Edition:
         write_if_changed(self.folder / f"{name}.json", json.dumps(asdict(stamp)).encode())
 
     def _run(self, notebook: nbformat.NotebookNode, name: str, stamp: Stamp, shared_fits: str | None) -> None:
-        first = IN_KERNEL.format("page_inputs", f"watch(*{LANGUAGES})")
+        first = IN_KERNEL.format("page_inputs", "watch()")
         if shared_fits:
             first += "\n" + IN_KERNEL.format("shared_fits", f"share_through({shared_fits!r})")
         notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
