@@ -63,24 +63,34 @@ export class Live {
     [this.body.ariaBusy, this.retry.hidden] = ["true", true];
     while (this.wanted && this.retry.hidden) {
       this.wanted = false;
-      for (const part of this.task.parts) this.retry.hidden &&= await this.update(part);
+      this.retry.hidden = await this.update(this.task.parts);
     }
     this.body.ariaBusy = "false";
     this.body.classList.toggle("outdated", !this.retry.hidden);
   }
 
-  /** Whether the part is now up to date. Python is not asked again for what it already shows. */
-  async update(part) {
-    const request = part.request();
-    const key = JSON.stringify(request);
-    if (key === part.key) return true;
-    const result = await this.activity.call(...request);
-    if (!result) return false;
+  /** Whether the parts are now up to date. Python is not asked again for what one already shows. */
+  async update(parts) {
+    const drawings = []; // Python fits the next model while the page draws this one
+    let answered = true;
+    for (const part of parts) {
+      const request = part.request();
+      const key = JSON.stringify(request);
+      if (key === part.key) continue;
+      const result = await this.activity.call(...request);
+      answered = Boolean(result);
+      if (!answered) break;
+      drawings.push(this.show(part, key, result));
+    }
+    await Promise.all(drawings);
+    return answered;
+  }
+
+  async show(part, key, result) {
     const isFirst = !part.result;
     Object.assign(part, { key, result: { ...result, pictures: await decode(result.pictures) } });
     if (isFirst) part.draw(part.result);
     else holdStill(this.body.querySelector(".live-stage"), part.element, () => part.draw(part.result));
-    return true;
   }
 
   draw() {
