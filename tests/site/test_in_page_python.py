@@ -139,3 +139,14 @@ def test_the_engine_agrees_with_cpython(model, call):
 def test_deep_recursion_and_input_are_errors_of_the_students_code(call):
     for code, error in [("def f(): return f()\nf()", "RecursionError"), ("input()", "Error")]:
         assert error in call("example", code=code)[-1][1]
+
+
+def test_the_libraries_come_compiled_and_keep_their_source(call):
+    code = """
+import colorsys, inspect, json, numpy
+loader = numpy.__spec__.loader
+loader.source_to_code = None  # so that only bytecode will do
+print(json.__file__[-4:], loader.get_code("numpy").co_name, colorsys.__file__[-3:])
+print(inspect.getsource(json.loads)[:9], "def linspace" in inspect.getsource(numpy.linspace))
+"""
+    assert call("example", code=code) == [["output", ".pyc <module> .py\ndef loads True"]]

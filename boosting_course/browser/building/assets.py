@@ -19,13 +19,14 @@ from boosting_course.browser.building.vendor import (
     copy_matching,
     installed,
     make_once,
+    run_node,
     sources_digest,
 )
 from boosting_course.course_files.wheel import zipped
 from boosting_course.errors import CourseError
 
 PYODIDE_VERSION = json.loads(LOCK.read_bytes())["packages"]["node_modules/pyodide"]["version"]
-PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip", "package.json"]
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "package.json"]
 NUMPY_VERSION = "2.6.0"
 WHEEL_TAGS = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]  # Pyodide's own
 NOT_FOR_RUNNING = ["*/tests/*", "*.pyi", "*.pxd", "*.a", "*/include/*", "numpy/f2py/*", "*/_examples/*"]
@@ -43,12 +44,15 @@ def publish_runtime(site: Path, work: Path, pages: Sequence[str]) -> None:
     make_once(numpy, " ".join([*WHEEL_TAGS, *NOT_FOR_RUNNING]), lambda: _fetch_numpy(numpy))
     make_once(editors, sources_digest(), lambda: _bundle_editors(modules, editors))
     copy_matching(modules / "pyodide", PYODIDE_FILES, folder / PYODIDE)
-    copy_matching(numpy, ["numpy.zip"], folder / NUMPY)
     copy_matching(editors, ["*.js", "LICENSE"], folder)
     shutil.copy(WORKER, folder)
     exercises = [Path(name).stem for name in pages if mode(name) == "exercise"]
     keys = {name: key_file(name, work / "keys") for name in exercises}
     (folder / "course.zip").write_bytes(course_archive(keys))
+    compiled, inputs = work / "bytecode", [modules / "pyodide", numpy / "numpy.zip", folder / "course.zip"]
+    make_once(compiled, sources_digest(), lambda: _add_bytecode(inputs, compiled))
+    copy_matching(compiled, ["python_stdlib.zip"], folder / PYODIDE)
+    copy_matching(compiled, ["numpy.zip"], folder / NUMPY)
 
     archives = [f"{NUMPY}/numpy.zip", "course.zip"]
     counted = [*archives, f"{PYODIDE}/pyodide.asm.wasm", f"{PYODIDE}/python_stdlib.zip"]
@@ -67,6 +71,11 @@ def _fetch_numpy(folder: Path) -> None:
         with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
             names = [n for n in wheel.namelist() if not any(fnmatch(n, each) for each in NOT_FOR_RUNNING)]
             (folder / "numpy.zip").write_bytes(zipped({name: wheel.read(name) for name in names}))
+
+
+def _add_bytecode(inputs: Sequence[Path], out: Path) -> None:
+    paths = [Path(__file__).with_name("bytecode.mjs"), *inputs, out]
+    run_node([str(path.resolve()) for path in paths], out, "The page's Python could not be started.")
 
 
 def _bundle_editors(modules: Path, folder: Path) -> None:
