@@ -12,6 +12,7 @@ from boosting_course.exams import commands as exam_commands
 from boosting_course.grading import commands as grading_commands
 from boosting_course.own_course import commands as course_commands
 from boosting_course.paths import OWN_COURSE, PACKAGE, WHEEL_NAME
+from boosting_course.quick_imports import without_address_grammar
 from boosting_course.site import commands as site_commands
 from boosting_course.starter import commands as starter_commands
 
@@ -28,6 +29,7 @@ SMALLEST_EXTRA = dict.fromkeys(["new", "start", "check", "grade", "release", "qu
 }
 
 
+@without_address_grammar()
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="boosting", description="Read, solve and grade the boosting course."

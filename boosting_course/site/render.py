@@ -3,9 +3,12 @@
 import sys
 from pathlib import Path
 
+from boosting_course.quick_imports import without_address_grammar
+
 WARNED = 3  # the exit code of a site that is complete, but gave warnings
 
 
+@without_address_grammar()
 def render(source: Path, out: Path) -> int:
     from jupyter_book.sphinx import build_sphinx
 

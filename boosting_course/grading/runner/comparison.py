@@ -4,9 +4,7 @@ It runs here, outside the sandbox, on a cell that the grader writes: no output, 
 reaches it. In place of a Jupyter kernel it is given one that prints what the student's answer gave.
 """
 
-import importlib
 import os
-import sys
 from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,14 +13,11 @@ from unittest import mock
 
 import pytest
 
-# nbformat imports jsonschema, which would spend two seconds on a grammar that it can do without.
-if "jsonschema" not in sys.modules:
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    importlib.import_module("jsonschema")
-    del sys.modules["rfc3987_syntax"]
+from boosting_course.quick_imports import without_address_grammar
 
-from nbformat import from_dict
-from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
+with without_address_grammar():
+    from nbformat import from_dict
+    from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
 
 
 class CheckCell(IPyNbCell):
