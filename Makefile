@@ -5,14 +5,18 @@ BIN := .venv/bin
 # Files run in the order given, so the short notebooks come last and no worker idles.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: book test check lint lab setup
+.PHONY: book test strict-book check lint lab setup
 
 book: .venv/site-installed
 	$(BIN)/boosting build
 
-test: lint
-	$(BIN)/boosting build --strict
+# mypy and the start of a build each use one core, so they run side by side.
+test: setup
+	@$(MAKE) --no-print-directory -j2 lint strict-book
 	$(PYTEST) --nbval tests book solutions
+
+strict-book: setup
+	$(BIN)/boosting build --strict
 
 check: lint
 	$(PYTEST) -m "not slow" --ignore tests/site tests

@@ -21,12 +21,13 @@ RAW_MATHS = r"""() => {
 # MathJax shows an unknown command in red and carries on.
 BAD_FORMULAS = "mjx-merror, mjx-mtext[style*=red]"
 SERIOUS_FINDINGS = """async () => {
+  const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
   const { violations } = await axe.run(
     { include: [["article"]], exclude: [["mjx-container > *"], [".hide:not([open]) .cell_input"]] },
-    { resultTypes: ["violations"] },
+    { resultTypes: ["violations"], rules },
   );
   return violations
-    .filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map((rule) => `${rule.id}: ${rule.nodes[0].html.slice(0, 120)} ${rule.nodes[0].failureSummary}`);
 }"""
 # The theme makes wide listings and tables focusable a moment after the page has loaded.

@@ -9,15 +9,17 @@ from page_checks import PAGES
 
 from boosting_course.course_files.contents import read_yaml
 
+HIGHLIGHTED_TOKEN = re.compile(r'<span class="\w{1,3}">([^<]*)</span>')  # most of a page's elements
+
 
 @cache
 def parse(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    return BeautifulSoup(HIGHLIGHTED_TOKEN.sub(r"\1", path.read_text("utf-8")), "html.parser")
 
 
 @cache
 def anchors(path):
-    return {element["id"] for element in parse(path).select("[id]")}
+    return {element["id"] for element in parse(path).find_all(id=True)}
 
 
 @pytest.mark.parametrize("edition", ["", "pt"])
@@ -25,8 +27,8 @@ def test_every_link_leads_to_a_file_and_an_anchor_in_the_site(site, edition):
     broken = []
     for name in PAGES:
         path = site / edition / name
-        for element in parse(path).select("a[href], link[href], script[src], img[src]"):
-            link = urlsplit(element.get("href") or element.get("src"))
+        for element in parse(path).find_all(["a", "link", "script", "img"]):
+            link = urlsplit(element.get("href") or element.get("src", ""))
             if link.scheme:
                 assert element.name == "a" or link.scheme == "data"
                 continue
@@ -41,7 +43,7 @@ def test_every_link_leads_to_a_file_and_an_anchor_in_the_site(site, edition):
 def test_the_language_switch_leads_to_the_same_page(site, edition, other):
     for name in PAGES:
         path = site / edition / name
-        (switch,) = parse(path).select("a.language-switch")
+        (switch,) = parse(path).find_all("a", class_="language-switch")
         assert (path.parent / switch["href"]).resolve() == site / other / name
 
 
